@@ -1,0 +1,19 @@
+package diag
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agext/levenshtein"
+)
+
+// Suggest returns `did you mean "x"?` for the known name nearest to a mistyped one, or else otherwise.
+func Suggest(typed string, known []string, otherwise string) string {
+	best := min(3, len(typed)/2+1)
+	for _, name := range known {
+		if d := levenshtein.Distance(strings.ToLower(typed), strings.ToLower(name), nil); d < best {
+			best, otherwise = d, fmt.Sprintf("did you mean %q?", name)
+		}
+	}
+	return otherwise
+}

@@ -1,0 +1,74 @@
+// Package manifest turns mcpsw.hcl into the servers that each client should have.
+package manifest
+
+import "github.com/mcpsw/mcpsw/manifest/diag"
+
+// The manifest and the optional file beside it that overrides it on one machine.
+const (
+	FileName      = "mcpsw.hcl"
+	LocalFileName = "mcpsw.local.hcl"
+)
+
+// Scope says which of a client's files a manifest is about.
+type Scope string
+
+// The scopes.
+const (
+	User    Scope = "user"
+	Project Scope = "project"
+)
+
+// Manifest is an evaluated manifest.
+type Manifest struct {
+	// Path is the manifest as found, and LocalPath the file beside it, which need not exist.
+	Path, LocalPath string
+	// Identity is Path with symlinks resolved; Dir, its directory, is manifest_dir.
+	Identity, Dir string
+	Scope         Scope
+	// Program is mcpsw_path.
+	Program       string
+	OnlyInstalled bool
+	// Defaults are the clients of a server that names none.
+	Defaults []string
+	// Profiles are the active ones, and KnownProfiles all that servers name.
+	Profiles, KnownProfiles []string
+	Clients                 map[string]Client
+	Secrets                 map[string]*Secret
+	Servers                 []Declared
+}
+
+// Client is a top-level client block.
+type Client struct {
+	Name string
+	// Like is the built-in client whose format it speaks: its own name, unless it is a new client.
+	Like string
+	// Path and OS are empty when the block leaves them out.
+	Path, OS    string
+	PluginState bool
+	// Off is set when its condition is false.
+	Off   bool
+	Place diag.Place
+}
+
+// Declared is a server block.
+type Declared struct {
+	ID, RenamedFrom, Source string
+	// Active is false when its condition or its profiles leave it out.
+	Active   bool
+	Profiles []string
+	// Base is the server before any client block.
+	Base Server
+	// Targets is empty when the server is not active.
+	Targets []Target
+	Place   diag.Place
+}
+
+// Target is a server as one client should get it.
+type Target struct {
+	Client string
+	// Name is the server's key in the client's file.
+	Name   string
+	Server Server
+	// Bridge allows mcpsw bridge.
+	Bridge bool
+}

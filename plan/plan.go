@@ -1,0 +1,78 @@
+// Package plan compares what is wanted, recorded and found, and decides the changes. It touches no file.
+package plan
+
+import (
+	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/tree"
+)
+
+// Plan is what the views show and what apply carries out.
+type Plan struct {
+	// Manifest is the identity of the manifest that was planned.
+	Manifest string
+	// Project is the project's directory, and is empty in user scope.
+	Project string
+	// Steps has one step for each entry that is wanted or recorded, grouped by file.
+	Steps       []Step
+	Diagnostics diag.List
+}
+
+// Action is what a step does to its entry.
+type Action string
+
+// The actions. A step that keeps its entry may still change the record.
+const (
+	Keep   Action = ""
+	Create Action = "create"
+	Update Action = "update"
+	Delete Action = "delete"
+)
+
+// Slot is the place of one entry.
+type Slot struct {
+	Client string
+	// Like is the built-in client whose format the file has.
+	Like string
+	// File is an absolute path, as the client names it.
+	File string
+	// At is the path of keys to the entry.
+	At []string
+}
+
+// Step settles one entry.
+type Step struct {
+	Slot
+	Server string
+	Action Action
+	// Flag is diag.Drift or diag.Conflict when the change needs a person.
+	Flag diag.Code
+	// From is the entry's former key in the same map, when it is renamed.
+	From string
+	// Before is the whole entry as found, and After as it will be, with the client's own keys. Either may be absent.
+	Before, After tree.Value
+	// Was and Now are the record before and after; either may be nil.
+	Was, Now *Record
+	// WasParked and NowParked are what is parked for this client and server, before and after.
+	WasParked, NowParked tree.Value
+	// Route is how the server reaches the client, and Reason why, if it is not natively.
+	Route  adapters.Route
+	Reason string
+	// Remarks name what else the step does, such as dropping a login.
+	Remarks []string
+	// Secrets are the inline values in After. A file that is written with one becomes 0600.
+	Secrets []string
+	// Declared are the strings in the entry that the manifest itself spells out, which views need not mask.
+	Declared []string
+}
+
+// Changes returns the steps that write to a client's file.
+func (p *Plan) Changes() []Step {
+	var changes []Step
+	for _, s := range p.Steps {
+		if s.Action != Keep {
+			changes = append(changes, s)
+		}
+	}
+	return changes
+}
