@@ -88,7 +88,7 @@ func (s Server) Filtered() bool { return s.AllowTools != nil || len(s.DenyTools)
 type Site struct {
 	// Attribute is command, args, env, cwd, url or headers.
 	Attribute string
-	// Name is the variable or header, or for an argument the word before it.
+	// Name is the variable or header, or for an argument the flag before it.
 	Name string
 }
 
@@ -131,7 +131,9 @@ func (s *Server) visit(f func(Site, *Text)) {
 	for i := range s.Args {
 		word := s.Args[i].String()
 		f(Site{"args", previous}, &s.Args[i])
-		previous = word
+		if previous = word; !strings.HasPrefix(word, "-") {
+			previous = ""
+		}
 	}
 	for i := range s.Env {
 		f(Site{"env", s.Env[i].Name}, &s.Env[i].Value)
