@@ -1,0 +1,70 @@
+package edit
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+)
+
+// Block is a block to be written.
+type Block struct {
+	Header
+	// Comment goes above the block, a line for each of its lines.
+	Comment    string
+	Attributes []Attribute
+	Blocks     []Block
+}
+
+// Empty reports whether the block would have nothing in it.
+func (b Block) Empty() bool {
+	for _, a := range b.Attributes {
+		if a.Value != "" {
+			return false
+		}
+	}
+	return len(b.Blocks) == 0
+}
+
+// String returns the block as fmt would leave it, without a final newline.
+func (b Block) String() string { return format(b.source()) }
+
+func (b Block) source() string {
+	head := Comment(b.Comment) + b.Type
+	if b.Label != "" {
+		head += " " + string(String(b.Label))
+	}
+	if b.Empty() {
+		return head + " {}"
+	}
+	var lines []string
+	for _, a := range b.Attributes {
+		if a.Value != "" {
+			lines = append(lines, a.Name+" = "+string(a.Value))
+		}
+	}
+	for _, inner := range b.Blocks {
+		if len(lines) > 0 {
+			lines = append(lines, "")
+		}
+		lines = append(lines, inner.source())
+	}
+	return head + " {\n" + strings.Join(lines, "\n") + "\n}"
+}
+
+// Comment returns text as comment lines, each with its newline. Whatever the text holds, it stays a comment.
+func Comment(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		visible := strings.Map(func(r rune) rune {
+			if unicode.IsGraphic(r) {
+				return r
+			}
+			return ' '
+		}, line)
+		b.WriteString(strings.TrimSpace("# "+visible) + "\n")
+	}
+	return b.String()
+}
+
+func format(source string) string { return string(hclwrite.Format([]byte(source))) }

@@ -1,0 +1,268 @@
+// Package edit changes a manifest's text. It splices at the parser's ranges, so every other byte stays,
+// and what it adds is laid out as fmt would leave it.
+package edit
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/mcpsw/mcpsw/manifest/diag"
+)
+
+// Header is a block's type and its label, if it has one.
+type Header struct {
+	Type, Label string
+}
+
+// Scope is a path of blocks. The empty Scope is the top level.
+type Scope []Header
+
+// InServer is the scope of a server block.
+func InServer(id string) Scope { return Scope{{"server", id}} }
+
+// InSecret is the scope of a secret block.
+func InSecret(name string) Scope { return Scope{{"secret", name}} }
+
+// Client is the scope of a client block within s.
+func (s Scope) Client(name string) Scope { return append(slices.Clip(s), Header{"client", name}) }
+
+// OAuth is the scope of the oauth block within s.
+func (s Scope) OAuth() Scope { return append(slices.Clip(s), Header{Type: "oauth"}) }
+
+// File is a manifest under edit. Once an edit has failed, later ones do nothing, and Bytes reports the failure.
+type File struct {
+	encoding encoding.Encoding
+	whole    *source
+	blocks   map[Header]*hclsyntax.Block
+	// open holds the top-level blocks that were edited, each parsed alone, so that an edit costs no more than its block.
+	open map[*hclsyntax.Block]*source
+	err  error
+}
+
+// Parse reads a manifest's bytes, which may be none. Name is for messages.
+func Parse(name string, data []byte) (*File, error) {
+	f := &File{encoding: encoding.Nop}
+	switch {
+	case bytes.HasPrefix(data, []byte("\xEF\xBB\xBF")):
+		f.encoding = unicode.UTF8BOM
+	case bytes.HasPrefix(data, []byte("\xFF\xFE")):
+		f.encoding = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(data, []byte("\xFE\xFF")):
+		f.encoding = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	}
+	text, err := f.encoding.NewDecoder().Bytes(data)
+	if err != nil {
+		return nil, err
+	}
+	f.whole = &source{name: name, newline: "\n"}
+	if first, _, _ := bytes.Cut(text, []byte("\n")); bytes.HasSuffix(first, []byte("\r")) {
+		f.whole.newline = "\r\n"
+	}
+	if err := f.whole.parse(string(text)); err != nil {
+		return nil, err
+	}
+	f.index()
+	return f, nil
+}
+
+// Bytes returns the file in the encoding that it came in.
+func (f *File) Bytes() ([]byte, error) {
+	f.changeWhole(func(*source) error { return nil })
+	if f.err != nil {
+		return nil, f.err
+	}
+	return f.encoding.NewEncoder().Bytes([]byte(f.whole.text))
+}
+
+// Format lays out the whole file in the canonical way.
+func (f *File) Format() {
+	f.changeWhole(func(s *source) error {
+		text := format(s.text)
+		if text != "" && !strings.HasSuffix(text, "\n") {
+			text += s.newline
+		}
+		return s.parse(text)
+	})
+}
+
+// Has reports whether the block is there.
+func (f *File) Has(scope Scope) bool {
+	_, found := f.source(scope).descend(scope)
+	return found == len(scope)
+}
+
+// Get returns the expression of an attribute, or of a key within it.
+func (f *File) Get(scope Scope, path ...string) Node {
+	s := f.source(scope)
+	block, found := s.descend(scope)
+	if found < len(scope) || s.bodyOf(block).Attributes[path[0]] == nil {
+		return Node{}
+	}
+	n := Node{s.text, s.bodyOf(block).Attributes[path[0]].Expr}
+	for _, name := range path[1:] {
+		n = n.key(name)
+	}
+	return n
+}
+
+// Append adds blocks at the end of the file.
+func (f *File) Append(blocks ...Block) {
+	f.changeWhole(func(s *source) error { return s.addBlocks(nil, blocks) })
+}
+
+// Put writes a top-level block in place of the one with its header, or else at the end.
+// The old block's comment goes only if the new one brings its own.
+func (f *File) Put(b Block) {
+	f.changeWhole(func(s *source) error {
+		old, found := s.descend(Scope{b.Header})
+		if found == 0 {
+			return s.addBlocks(nil, []Block{b})
+		}
+		at := spanOf(old.Range())
+		if b.Comment != "" {
+			at.start = s.withComments(at).start
+		}
+		return s.replace(at, b.String())
+	})
+}
+
+// Remove takes a block out with the comment directly above it. It does nothing if there is none.
+func (f *File) Remove(scope Scope) {
+	remove := func(s *source) error {
+		block, found := s.descend(scope)
+		if found < len(scope) {
+			return nil
+		}
+		return s.cut(s.withComments(spanOf(block.Range())))
+	}
+	if len(scope) == 1 {
+		f.changeWhole(remove)
+	} else {
+		f.change(scope, remove)
+	}
+}
+
+// Ensure adds the block if it is missing.
+func (f *File) Ensure(scope Scope) {
+	if !f.Has(scope) {
+		f.create(scope, nil)
+	}
+}
+
+// Set gives an attribute a value, adding the blocks of the scope if they are missing.
+// No value removes the attribute, and with it a client block in a server that holds nothing else.
+func (f *File) Set(scope Scope, name string, value Expr) { f.SetKey(scope, []string{name}, value) }
+
+// SetKey is Set for a path: an attribute, then keys of the objects in it. Missing objects are added and emptied ones removed.
+func (f *File) SetKey(scope Scope, path []string, value Expr) {
+	if !f.Has(scope) {
+		if value != "" {
+			f.create(scope, []Attribute{{path[0], nest(path[1:], value)}})
+		}
+		return
+	}
+	f.change(scope, func(s *source) error {
+		block, _ := s.descend(scope)
+		if err := s.set(s.attributes(block), path, value); err != nil {
+			return err
+		}
+		block, _ = s.descend(scope)
+		if len(scope) > 1 && block.Type == "client" && s.attributes(block).blank(s) {
+			return s.cut(spanOf(block.Range()))
+		}
+		return nil
+	})
+}
+
+// Splice replaces count items of a list, from index on, by others.
+func (f *File) Splice(scope Scope, name string, index, count int, items ...Expr) {
+	for i := range max(count, len(items)) {
+		f.change(scope, func(s *source) error {
+			list, ok := f.Get(scope, name).expr.(*hclsyntax.TupleConsExpr)
+			switch {
+			case !ok:
+				return s.computed(name)
+			case i >= len(items):
+				return s.cutItem(listItems(list), index+len(items))
+			case i >= count:
+				return s.insertItem(listItems(list), index+i, string(items[i]))
+			}
+			return s.replace(spanOf(list.Exprs[index+i].Range()), string(items[i]))
+		})
+	}
+}
+
+func (f *File) create(scope Scope, attributes []Attribute) {
+	f.change(scope, func(s *source) error {
+		parent, found := s.descend(scope)
+		b := Block{Header: scope[len(scope)-1], Attributes: attributes}
+		for _, header := range slices.Backward(scope[found : len(scope)-1]) {
+			b = Block{Header: header, Blocks: []Block{b}}
+		}
+		return s.addBlocks(parent, []Block{b})
+	})
+}
+
+// source returns the text that is up to date for a scope.
+func (f *File) source(scope Scope) *source {
+	if len(scope) == 0 || f.blocks[scope[0]] == nil {
+		return f.whole
+	}
+	block := f.blocks[scope[0]]
+	if f.open[block] == nil {
+		s := &source{name: f.whole.name, newline: f.whole.newline}
+		if s.parse(f.whole.at(spanOf(block.Range()))) != nil {
+			return f.whole
+		}
+		f.open[block] = s
+	}
+	return f.open[block]
+}
+
+func (f *File) change(scope Scope, edit func(*source) error) {
+	if s := f.source(scope); s == f.whole {
+		f.changeWhole(edit)
+	} else if f.err == nil {
+		f.err = edit(s)
+	}
+}
+
+func (f *File) changeWhole(edit func(*source) error) {
+	if f.err == nil && len(f.open) > 0 {
+		var b strings.Builder
+		done := 0
+		for _, block := range f.whole.body.Blocks {
+			if s := f.open[block]; s != nil {
+				b.WriteString(f.whole.text[done:block.Range().Start.Byte] + s.text)
+				done = block.Range().End.Byte
+			}
+		}
+		f.err = f.whole.parse(b.String() + f.whole.text[done:])
+		f.index()
+	}
+	if f.err == nil {
+		f.err = edit(f.whole)
+		f.index()
+	}
+}
+
+func (f *File) index() {
+	f.blocks, f.open = map[Header]*hclsyntax.Block{}, map[*hclsyntax.Block]*source{}
+	for _, block := range slices.Backward(f.whole.body.Blocks) {
+		f.blocks[headerOf(block)] = block
+	}
+}
+
+func headerOf(block *hclsyntax.Block) Header {
+	return Header{block.Type, strings.Join(block.Labels, " ")}
+}
+
+func (s *source) computed(name string) error {
+	return diag.Errorf(diag.ManifestInvalid, "%s is computed, so a part of it cannot be changed", name).
+		In(s.name).Next("change it by hand")
+}

@@ -1,0 +1,216 @@
+package edit
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/manifest"
+)
+
+// Style spells the manifest's values for a machine: paths in its home start with ~ or ${home}.
+// The zero Style leaves paths as they are.
+type Style struct {
+	Machine manifest.Machine
+}
+
+// Server is a server block to be written.
+type Server struct {
+	ID, Comment, Source string
+	// Clients is empty for the default targets.
+	Clients []string
+	Server  manifest.Server
+	// Overrides are its client blocks.
+	Overrides []Block
+}
+
+// Server returns the block of a server. Extra belongs to a client block, and is not written here.
+func (st Style) Server(s Server) Block {
+	b := Block{Header: Header{"server", s.ID}, Comment: s.Comment, Attributes: st.Attributes(s.Server)}
+	if len(s.Clients) > 0 {
+		b.Attributes = append(b.Attributes, Attribute{"clients", Strings(s.Clients)})
+	}
+	b.Attributes = append(b.Attributes, Attribute{"source", optional(s.Source)})
+	if s.Server.OAuth != nil {
+		b.Blocks = append(b.Blocks, OAuth(*s.Server.OAuth))
+	}
+	b.Blocks = append(b.Blocks, s.Overrides...)
+	return b
+}
+
+// Attributes lists the same attributes for every server, in the order of a block, without a value where the default holds.
+func (st Style) Attributes(s manifest.Server) []Attribute {
+	var transport, command, args, cwd, url, enabled, allow, deny Expr
+	if s.Transport == manifest.SSE {
+		transport = String(string(s.Transport))
+	}
+	if len(s.Command) > 0 {
+		command = st.Path(s.Command)
+	}
+	if len(s.Args) > 0 {
+		args = List(st.Texts(s.Args))
+	}
+	if len(s.Cwd) > 0 {
+		cwd = st.Path(s.Cwd)
+	}
+	if len(s.URL) > 0 {
+		url = st.Text(s.URL)
+	}
+	if s.Disabled {
+		enabled = False
+	}
+	if s.AllowTools != nil {
+		allow = Strings(s.AllowTools)
+	}
+	if len(s.DenyTools) > 0 {
+		deny = Strings(s.DenyTools)
+	}
+	return []Attribute{
+		{"type", transport}, {"command", command}, {"args", args}, {"url", url}, {"cwd", cwd},
+		{"env", st.pairs(s.Env)}, {"headers", st.pairs(s.Headers)}, {"enabled", enabled},
+		{"startup_timeout", Duration(s.StartupTimeout)}, {"tool_timeout", Duration(s.ToolTimeout)},
+		{"allow_tools", allow}, {"deny_tools", deny},
+	}
+}
+
+// OAuth returns the oauth block.
+func OAuth(o manifest.OAuth) Block {
+	var scopes, port Expr
+	if len(o.Scopes) > 0 {
+		scopes = Strings(o.Scopes)
+	}
+	if o.CallbackPort != 0 {
+		port = Expr(strconv.Itoa(o.CallbackPort))
+	}
+	return Block{
+		Header:     Header{Type: "oauth"},
+		Attributes: []Attribute{{"client_id", optional(o.ClientID)}, {"scopes", scopes}, {"callback_port", port}},
+	}
+}
+
+// Secret returns the block of a secret.
+func (st Style) Secret(s *manifest.Secret) Block {
+	source := Attribute{"env", String(s.Env)}
+	switch {
+	case s.File != "":
+		source = Attribute{"file", st.Path(manifest.Literal(s.File))}
+	case s.Dotenv != "":
+		source = Attribute{"dotenv", st.Path(manifest.Literal(s.Dotenv))}
+	case s.Command != nil:
+		source = Attribute{"command", Strings(s.Command)}
+	}
+	inline := Attribute{Name: "inline"}
+	if s.InlineAll {
+		inline.Value = True
+	} else if len(s.InlineFor) > 0 {
+		inline.Value = Strings(s.InlineFor)
+	}
+	return Block{Header: Header{"secret", s.Name}, Attributes: []Attribute{source, inline}}
+}
+
+// Path spells a text where a leading ~/ is the home.
+func (st Style) Path(t manifest.Text) Expr {
+	if path, plain := t.Plain(); plain && st.Machine.Home != "" {
+		if short := st.Machine.Abbreviate(path); st.Machine.Expand(short) == path {
+			return String(short)
+		}
+	}
+	return st.Text(t)
+}
+
+// Texts spells each text.
+func (st Style) Texts(texts []manifest.Text) []Expr {
+	exprs := make([]Expr, len(texts))
+	for i, t := range texts {
+		exprs[i] = st.Text(t)
+	}
+	return exprs
+}
+
+// Text spells a string with its references.
+func (st Style) Text(t manifest.Text) Expr {
+	var pieces []piece
+	for _, p := range t {
+		switch {
+		case p.Ref != nil:
+			pieces = append(pieces, piece{code: reference(p.Ref)})
+		case p.Raw:
+			pieces = append(pieces, piece{code: "raw(" + template(st.withHome(p.Text)) + ")"})
+		default:
+			pieces = append(pieces, st.withHome(p.Text)...)
+		}
+	}
+	return template(pieces)
+}
+
+func (st Style) pairs(pairs manifest.Pairs) Expr {
+	if len(pairs) == 0 {
+		return ""
+	}
+	members := make([]Attribute, len(pairs))
+	for i, p := range pairs {
+		members[i] = Attribute{p.Name, st.Text(p.Value)}
+	}
+	return Object(members)
+}
+
+// piece is literal text or an expression.
+type piece struct {
+	text string
+	code Expr
+}
+
+func template(pieces []piece) Expr {
+	if len(pieces) == 1 && pieces[0].code != "" {
+		return pieces[0].code
+	}
+	var b strings.Builder
+	for i, p := range pieces {
+		if p.code != "" {
+			b.WriteString("${" + string(p.code) + "}")
+		}
+		b.WriteString(escape(p.text, i+1 < len(pieces)))
+	}
+	return Expr(`"` + b.String() + `"`)
+}
+
+// withHome splits text wherever a path starts with the home.
+func (st Style) withHome(text string) []piece {
+	home := st.Machine.Home
+	var pieces []piece
+	done := 0
+	for from := 0; len(home) > 1; {
+		i := strings.Index(text[from:], home)
+		if i < 0 {
+			break
+		}
+		start := from + i
+		from = start + len(home)
+		starts := start == 0 || strings.ContainsRune(" \"'=:;,", rune(text[start-1])) || strings.HasSuffix(text[:start], "://")
+		if starts && (from == len(text) || strings.ContainsRune(`/\"':;,`, rune(text[from]))) {
+			if start > done {
+				pieces = append(pieces, piece{text: text[done:start]})
+			}
+			pieces, done = append(pieces, piece{code: "home"}), from
+		}
+	}
+	if done < len(text) {
+		pieces = append(pieces, piece{text: text[done:]})
+	}
+	return pieces
+}
+
+func reference(s *manifest.Secret) Expr {
+	root, _, _ := strings.Cut(s.String(), ".")
+	if name := cmp.Or(s.Name, s.Env); !isIdentifier(name) {
+		return Expr(root) + "[" + String(name) + "]"
+	}
+	return Expr(s.String())
+}
+
+func optional(s string) Expr {
+	if s == "" {
+		return ""
+	}
+	return String(s)
+}

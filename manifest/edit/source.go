@@ -1,0 +1,177 @@
+package edit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/mcpsw/mcpsw/manifest/diag"
+)
+
+// source is HCL text with its syntax tree, which every splice renews.
+type source struct {
+	name, newline, text string
+	body                *hclsyntax.Body
+}
+
+// span is a range of bytes.
+type span struct{ start, end int }
+
+func spanOf(r hcl.Range) span { return span{r.Start.Byte, r.End.Byte} }
+
+func (s *source) at(sp span) string { return s.text[sp.start:sp.end] }
+
+func (s *source) parse(text string) error {
+	file, problems := hclsyntax.ParseConfig([]byte(text), s.name, hcl.InitialPos)
+	if problems.HasErrors() {
+		at := problems[0].Subject.Start
+		return diag.Errorf(diag.ManifestInvalid, "%s", problems[0].Summary).
+			At(diag.Place{File: s.name, Line: at.Line, Column: at.Column}).Next("correct the manifest; mcpsw validate says more")
+	}
+	s.text, s.body = text, file.Body.(*hclsyntax.Body)
+	return nil
+}
+
+// replace puts new text, whose lines end in \n, in place of a span.
+func (s *source) replace(sp span, text string) error {
+	if s.parse(s.text[:sp.start]+strings.ReplaceAll(text, "\n", s.newline)+s.text[sp.end:]) != nil {
+		return diag.Errorf(diag.ManifestInvalid, "the change would leave a manifest that does not parse").
+			In(s.name).Next("check that the new text is UTF-8, or make the change by hand")
+	}
+	return nil
+}
+
+// descend returns the innermost block of the scope that exists, and its depth.
+func (s *source) descend(scope Scope) (block *hclsyntax.Block, found int) {
+	for _, header := range scope {
+		blocks := s.bodyOf(block).Blocks
+		i := slices.IndexFunc(blocks, func(b *hclsyntax.Block) bool { return headerOf(b) == header })
+		if i < 0 {
+			break
+		}
+		block, found = blocks[i], found+1
+	}
+	return block, found
+}
+
+// bodyOf returns a block's body, or for nil the top level.
+func (s *source) bodyOf(block *hclsyntax.Block) *hclsyntax.Body {
+	if block == nil {
+		return s.body
+	}
+	return block.Body
+}
+
+func (s *source) lineStart(at int) int { return strings.LastIndexByte(s.text[:at], '\n') + 1 }
+
+// lineEnd returns the offset after the newline.
+func (s *source) lineEnd(at int) int {
+	if i := strings.IndexByte(s.text[at:], '\n'); i >= 0 {
+		return at + i + 1
+	}
+	return len(s.text)
+}
+
+// indent returns the white space that starts the line.
+func (s *source) indent(at int) string {
+	line := s.text[s.lineStart(at):at]
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}
+
+func (s *source) startsLine(at int) bool { return isBlank(s.text[s.lineStart(at):at]) }
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
+// indented indents all lines but the first, and leaves blank ones blank.
+func indented(text, indent string) string {
+	lines := strings.Split(text, "\n")
+	for i := 1; i < len(lines); i++ {
+		if lines[i] != "" {
+			lines[i] = indent + lines[i]
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (s *source) tokens(sp span) hclsyntax.Tokens {
+	tokens, _ := hclsyntax.LexConfig([]byte(s.at(sp)), s.name, hcl.Pos{Line: 1, Column: 1, Byte: sp.start}) // it has parsed
+	return tokens
+}
+
+// trailer returns the end of the comma and comments that follow an offset on its line, before the newline.
+func (s *source) trailer(at int) int {
+	for _, t := range s.tokens(span{at, len(s.text)}) {
+		if t.Type != hclsyntax.TokenComment && t.Type != hclsyntax.TokenComma {
+			break
+		}
+		at = t.Range.Start.Byte + len(strings.TrimRight(string(t.Bytes), "\r\n"))
+		if at < t.Range.End.Byte {
+			break
+		}
+	}
+	return at
+}
+
+// withComments widens a span by the comment lines directly above it and the comment after it.
+func (s *source) withComments(sp span) span {
+	above := s.tokens(span{0, sp.start})
+	for _, t := range slices.Backward(above) {
+		if t.Type == hclsyntax.TokenEOF || t.Type == hclsyntax.TokenNewline && !s.startsLine(t.Range.Start.Byte) {
+			continue
+		}
+		if t.Type != hclsyntax.TokenComment || !s.startsLine(t.Range.Start.Byte) {
+			break
+		}
+		sp.start = t.Range.Start.Byte
+	}
+	return span{sp.start, s.trailer(sp.end)}
+}
+
+// cut removes a span. If that empties its lines they go too, with a blank line that would be left over.
+func (s *source) cut(sp span) error {
+	start, end := s.lineStart(sp.start), s.lineEnd(sp.end)
+	if !s.startsLine(sp.start) || !isBlank(s.text[sp.end:end]) {
+		return s.replace(span{sp.start, len(s.text) - len(strings.TrimLeft(s.text[sp.end:], " \t"))}, "")
+	}
+	above := ""
+	if start > 0 {
+		above = s.text[s.lineStart(start-1):start]
+	}
+	below := strings.TrimSpace(s.text[end:s.lineEnd(end)])
+	switch {
+	case start > 0 && isBlank(above) && (below == "" || below[0] == '}'):
+		start -= len(above)
+	case below == "" && (start == 0 || strings.HasSuffix(strings.TrimSpace(above), "{")):
+		end = s.lineEnd(end)
+	}
+	return s.replace(span{start, end}, "")
+}
+
+// addBlocks puts blocks at the end of a block, or for nil of the file.
+func (s *source) addBlocks(parent *hclsyntax.Block, blocks []Block) error {
+	if len(blocks) == 0 {
+		return nil
+	}
+	texts := make([]string, len(blocks))
+	for i, b := range blocks {
+		texts[i] = b.String()
+	}
+	text := strings.Join(texts, "\n\n")
+	if parent != nil {
+		return s.addLast(s.attributes(parent), text, true)
+	}
+	return s.addToEnd(text)
+}
+
+// addToEnd puts a paragraph at the end of the file.
+func (s *source) addToEnd(text string) error {
+	gap := "\n\n"
+	if end := len(s.text); end == 0 || s.text[end-1] == '\n' && s.startsLine(end-1) {
+		gap = ""
+	} else if s.text[end-1] == '\n' {
+		gap = "\n"
+	}
+	return s.replace(span{len(s.text), len(s.text)}, gap+text+"\n")
+}
