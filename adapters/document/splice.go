@@ -1,0 +1,84 @@
+package document
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+)
+
+// splice replaces a span of the source.
+type splice struct {
+	span
+	with string
+}
+
+// editor collects the splices of one Edit. Cuts may overlap; insertions at one offset keep their order.
+type editor struct {
+	writer
+	src     text
+	splices []splice
+}
+
+func newEditor(f Format, src text) *editor { return &editor{writer: writer{f, src.eol()}, src: src} }
+
+func (e *editor) replace(s span, with string) { e.splices = append(e.splices, splice{s, with}) }
+
+func (e *editor) insert(at int, with string) { e.replace(span{at, at}, with) }
+
+func (e *editor) cut(start, end int) { e.replace(span{start, end}, "") }
+
+// cutLines removes the lines that s touches.
+func (e *editor) cutLines(s span) { e.cut(e.src.breakBefore(s.start), e.src.lineEnd(s.end)) }
+
+// fill writes the first content of a document that has at most comments.
+func (e *editor) fill(lines string) {
+	at := e.src.lastLineEnd()
+	if at > 0 {
+		lines = e.eol + lines
+	}
+	e.insert(at, lines)
+	if !isBreak(e.src.at(len(e.src) - 1)) {
+		e.insert(len(e.src), e.eol)
+	}
+}
+
+// spliced returns the text with the splices made, in pieces.
+func (t text) spliced(splices []splice) [][]byte {
+	slices.SortStableFunc(splices, func(a, b splice) int { return cmp.Compare(a.start, b.start) })
+	pieces := make([][]byte, 0, 2*len(splices)+2)
+	at := top
+	copyUpTo := func(end int) {
+		if at == top && end > top {
+			pieces, at = append(pieces, []byte(t.eol())), 0
+		}
+		if at < end {
+			pieces = append(pieces, t[at:end:end])
+		}
+	}
+	for _, s := range splices {
+		copyUpTo(s.start)
+		if s.with != "" {
+			pieces = append(pieces, []byte(s.with))
+		}
+		at = max(at, s.end)
+	}
+	copyUpTo(len(t))
+	return dropTop(pieces, isBreak(t.at(0)))
+}
+
+// dropTop removes the imagined first line break, and the blank lines that a removal left at the top.
+func dropTop(pieces [][]byte, keepBlankLines bool) [][]byte {
+	for len(pieces) > 0 && isBreak(pieces[0][0]) {
+		n := 1
+		if bytes.HasPrefix(pieces[0], []byte("\r\n")) {
+			n = 2
+		}
+		if pieces[0] = pieces[0][n:]; len(pieces[0]) == 0 {
+			pieces = pieces[1:]
+		}
+		if keepBlankLines {
+			break
+		}
+	}
+	return pieces
+}
