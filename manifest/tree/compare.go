@@ -20,8 +20,10 @@ func (v Value) Equal(w Value) bool {
 	case List:
 		return slices.EqualFunc(v.Items, w.Items, Value.Equal)
 	case Map:
-		return len(v.Members) == len(w.Members) &&
-			(slices.EqualFunc(v.Members, w.Members, sameMember) || slices.EqualFunc(v.sorted(), w.sorted(), sameMember))
+		if slices.EqualFunc(v.Members, w.Members, sameKey) {
+			return slices.EqualFunc(v.Members, w.Members, sameMember)
+		}
+		return len(v.Members) == len(w.Members) && slices.EqualFunc(v.sorted(), w.sorted(), sameMember)
 	default:
 		return v.Text == w.Text
 	}
@@ -78,6 +80,8 @@ func diff(out []Leaf, path []string, from, to Value) []Leaf {
 	}
 	return out
 }
+
+func sameKey(a, b Member) bool { return a.Key == b.Key }
 
 func sameMember(a, b Member) bool { return a.Key == b.Key && a.Value.Equal(b.Value) }
 
