@@ -32,6 +32,18 @@ func Literals(words ...string) []Text {
 // EnvRef returns the reference env.NAME.
 func EnvRef(name string) Part { return Part{Ref: &Secret{Env: name}} }
 
+// Dir is a directory that a project's entries name without its path.
+type Dir string
+
+// The directories.
+const (
+	HomeDir    Dir = "home"
+	ProjectDir Dir = "manifest_dir"
+)
+
+// DirRef returns a reference to that directory on whichever machine starts the server.
+func DirRef(dir Dir) Part { return Part{Ref: &Secret{Dir: dir}} }
+
 // Append adds parts, joining neighbours of one kind so that equal texts have equal parts.
 func (t Text) Append(parts ...Part) Text {
 	for _, p := range parts {
@@ -81,7 +93,7 @@ func (t Text) String() string {
 	return b.String()
 }
 
-// Secret says where a value is kept. Exactly one of Env, File, Dotenv and Command is set.
+// Secret says where a value is kept. Exactly one of Env, File, Dotenv, Command and Dir is set.
 type Secret struct {
 	// Name is the label of the secret block, and is empty for env.NAME.
 	Name string
@@ -91,6 +103,8 @@ type Secret struct {
 	// Dotenv is a file that sets Name.
 	Dotenv  string
 	Command []string
+	// Dir is no secret, but is likewise known only when the server starts.
+	Dir Dir
 	// InlineAll and InlineFor name the clients whose files get the value itself.
 	InlineAll bool
 	InlineFor []string
@@ -104,11 +118,14 @@ func (s *Secret) Inlined(client string) bool {
 // SameSource reports whether both secrets read the same value.
 func (s *Secret) SameSource(o *Secret) bool {
 	return s.Env == o.Env && s.File == o.File && s.Dotenv == o.Dotenv && slices.Equal(s.Command, o.Command) &&
-		(s.Dotenv == "" || s.Name == o.Name)
+		s.Dir == o.Dir && (s.Dotenv == "" || s.Name == o.Name)
 }
 
 // String returns the reference as the manifest spells it.
 func (s *Secret) String() string {
+	if s.Dir != "" {
+		return string(s.Dir)
+	}
 	if s.Name == "" {
 		return "env." + s.Env
 	}

@@ -1,0 +1,76 @@
+package manifest
+
+import (
+	"bytes"
+
+	"github.com/mcpsw/mcpsw/manifest/diag"
+)
+
+// Past these limits a manifest is refused before it is parsed.
+const (
+	MaxSize    = 16 << 20
+	maxDepth   = 200
+	maxServers = 10_000
+)
+
+// checkLimits makes one cheap pass, since HCL's parser recurses and holds every token in memory.
+func checkLimits(text []byte) *diag.Diagnostic {
+	var open []byte // the brackets and quotes that are open
+	servers, prefixes := 0, 0
+	for i := 0; i < len(text); i++ {
+		c, rest := text[i], text[i:]
+		if len(open) > 0 && open[len(open)-1] == '"' {
+			switch {
+			case c == '\\':
+				i++
+			case c == '"' || c == '\n':
+				open = open[:len(open)-1]
+			case (c == '$' || c == '%') && len(rest) > 2 && rest[1] == c && rest[2] == '{':
+				i += 2
+			case (c == '$' || c == '%') && len(rest) > 1 && rest[1] == '{':
+				open, i = append(open, '{'), i+1
+			}
+			continue
+		}
+		switch c {
+		case '"', '(', '[', '{':
+			open = append(open, c)
+		case ')', ']', '}':
+			open = open[:max(0, len(open)-1)]
+		case '!', '-', '?':
+			prefixes++
+		case '\n', ',':
+			prefixes = 0
+		case '#', '/':
+			i += commentLength(rest)
+		case 's':
+			if len(open) == 0 && bytes.HasPrefix(rest, []byte("server")) {
+				servers++
+			}
+		}
+		var d diag.Diagnostic
+		switch {
+		case len(open) > maxDepth || prefixes > 10*maxDepth:
+			d = diag.Errorf(diag.ManifestInvalid, "the nesting is deeper than the limit of 200").Next("look for a bracket that is not closed")
+		case servers > maxServers:
+			d = diag.Errorf(diag.ManifestInvalid, "there are more servers than the limit of 10,000").Next("remove some servers")
+		default:
+			continue
+		}
+		d.Line, d.Column = 1+bytes.Count(text[:i], []byte("\n")), i-bytes.LastIndexByte(text[:i], '\n')
+		return &d
+	}
+	return nil
+}
+
+// commentLength returns how many bytes after the first belong to a comment that starts text.
+func commentLength(text []byte) int {
+	end := "\n"
+	if bytes.HasPrefix(text, []byte("/*")) {
+		end = "*/"
+	} else if text[0] == '/' && !bytes.HasPrefix(text, []byte("//")) {
+		return 0
+	}
+	comment, _, _ := bytes.Cut(text[1:], []byte(end))
+	return min(len(comment)+len(end)-1, len(text)-1)
+}

@@ -1,0 +1,169 @@
+package manifest
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/mcpsw/mcpsw/manifest/diag"
+)
+
+// Options are what a manifest is evaluated with.
+type Options struct {
+	Machine Machine
+	Catalog Catalog
+	// Vars come from --var.
+	Vars map[string]string
+	// Profiles, unless nil, replace the manifest's active ones.
+	Profiles []string
+}
+
+// Catalog is all that a manifest needs to know about the built-in clients.
+type Catalog struct {
+	Names, Defaults []string
+	// PluginState lists the clients that take plugin_state.
+	PluginState []string
+	// Canonical returns the name for any accepted spelling, or "".
+	Canonical func(spelling string) string
+	Installed func() []string
+}
+
+type loader struct {
+	Options
+	out   *Manifest
+	diags diag.List
+	files map[string][]byte
+
+	ctx      *hcl.EvalContext
+	bindings map[string]map[string]*binding
+	env      map[string]cty.Value
+	parts    []Part
+	// calls is set when any expression calls a function.
+	calls bool
+	// server is the ID of the block that is being read.
+	server string
+}
+
+var topSchema = schema{
+	what:       "the manifest",
+	attributes: []string{"clients", "only_installed", "bridge", "profiles", "scope", "mcpsw_path"},
+	blocks:     map[string]int{"server": 1, "secret": 1, "variable": 1, "locals": 0, "client": 1},
+}
+
+// Load evaluates a manifest and reports every problem in it. The manifest is nil if it does not parse,
+// and incomplete if there is any other error.
+func Load(src Source, opts Options) (*Manifest, diag.List) {
+	identity := Identity(src.Path)
+	l := &loader{
+		Options: opts, files: map[string][]byte{}, env: map[string]cty.Value{},
+		out: &Manifest{
+			Path: src.Path, LocalPath: LocalPath(src.Path), Identity: identity, Dir: filepath.Dir(identity),
+			Scope: User, Clients: map[string]Client{}, Secrets: map[string]*Secret{},
+		},
+	}
+	body := l.parse(src.Path, src.Text)
+	if len(src.Local) > 0 {
+		if local := l.parse(l.out.LocalPath, src.Local); local == nil {
+			body = nil
+		} else if body != nil {
+			override(body, local)
+		}
+	}
+	if body == nil {
+		return nil, l.findings()
+	}
+	l.load(body)
+	return l.out, l.findings()
+}
+
+func (l *loader) load(body *hclsyntax.Body) {
+	l.check(body, topSchema)
+	l.readScope(body)
+	l.declareBuiltins()
+	secrets := l.declareSecrets(body.Blocks)
+	l.declareBindings(body.Blocks)
+	l.readClients(body.Blocks)
+	for _, b := range secrets {
+		l.readSecret(b)
+	}
+
+	m := l.out
+	m.Program = l.path(l.attribute(body, "mcpsw_path"), false)
+	m.OnlyInstalled = l.boolean(l.attribute(body, "only_installed"), false)
+	m.Defaults = l.targetList(body, l.Catalog.Defaults)
+	if m.Profiles = l.plains(body, "profiles"); l.Profiles != nil {
+		m.Profiles = l.Profiles
+	}
+	bridge := l.boolean(l.attribute(body, "bridge"), false)
+
+	ids := map[string]hcl.Range{}
+	for _, b := range body.Blocks {
+		if b.Type == "server" && l.unique(ids, b.Labels[0], b) {
+			l.server = b.Labels[0]
+			m.Servers = append(m.Servers, l.readServer(b, bridge))
+		}
+	}
+	l.server = ""
+	l.checkNames(ids)
+	l.checkProfiles(body)
+}
+
+// readScope comes first, since the scope decides what home and manifest_dir are.
+func (l *loader) readScope(body *hclsyntax.Body) {
+	l.ctx = &hcl.EvalContext{}
+	if v := l.attribute(body, "scope"); v.usable() {
+		if l.out.Scope = Scope(strings.ToLower(l.plain(v))); l.out.Scope != User && l.out.Scope != Project {
+			l.mistyped(v, `"user" or "project"`, `scope = "project"`)
+		}
+	}
+}
+
+// checkNames refuses two servers that would claim one entry.
+func (l *loader) checkNames(ids map[string]hcl.Range) {
+	owners, formers := map[[2]string]string{}, map[string]string{}
+	for _, s := range l.out.Servers {
+		if _, still := ids[s.RenamedFrom]; still || formers[s.RenamedFrom] != "" {
+			l.report(ids[s.ID], diag.Errorf(diag.InvalidSpec, "%s is renamed from %q, which %s also claims", s.ID, s.RenamedFrom,
+				cmp.Or(formers[s.RenamedFrom], "a server of that ID")).Next("remove renamed_from"))
+		} else if s.RenamedFrom != "" {
+			formers[s.RenamedFrom] = s.ID
+		}
+		for _, t := range s.Targets {
+			key := [2]string{t.Client, t.Name}
+			if other := owners[key]; other != "" {
+				l.report(ids[s.ID], diag.Errorf(diag.InvalidServerID, "%s and %s would both be named %q in %s", other, s.ID, t.Name, t.Client).
+					Next("give one of them another name"))
+			}
+			owners[key] = s.ID
+		}
+	}
+}
+
+func (l *loader) checkProfiles(body *hclsyntax.Body) {
+	m := l.out
+	for _, s := range m.Servers {
+		m.KnownProfiles = append(m.KnownProfiles, s.Profiles...)
+	}
+	slices.Sort(m.KnownProfiles)
+	m.KnownProfiles = slices.Compact(m.KnownProfiles)
+	for _, name := range m.Profiles {
+		if slices.Contains(m.KnownProfiles, name) {
+			continue
+		}
+		hint := "list it in the profiles of a server"
+		if len(m.KnownProfiles) > 0 {
+			hint = "the profiles are " + strings.Join(m.KnownProfiles, ", ")
+		}
+		d := diag.Errorf(diag.ManifestInvalid, "no server belongs to the profile %q", name).Next("%s", diag.Suggest(name, m.KnownProfiles, hint))
+		if l.Profiles != nil {
+			l.diags = append(l.diags, d.In(m.Path))
+		} else {
+			l.report(body.Attributes["profiles"].Expr.Range(), d)
+		}
+	}
+}

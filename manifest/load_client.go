@@ -1,0 +1,118 @@
+package manifest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/mcpsw/mcpsw/manifest/diag"
+)
+
+var clientSchema = schema{what: "a top-level client block", attributes: []string{"path", "when", "like", "os", "plugin_state"}}
+
+func (l *loader) readClients(blocks hclsyntax.Blocks) {
+	seen := map[string]hcl.Range{}
+	for _, b := range blocks {
+		if b.Type != "client" {
+			continue
+		}
+		l.check(b.Body, clientSchema)
+		if c, ok := l.readClient(b); ok && l.unique(seen, c.Name, b) {
+			l.out.Clients[c.Name] = c
+		}
+	}
+}
+
+func (l *loader) readClient(b *hclsyntax.Block) (Client, bool) {
+	builtIn := l.Catalog.Canonical(b.Labels[0])
+	c := Client{
+		Name: cmp.Or(builtIn, b.Labels[0]), Like: builtIn, Place: place(b.DefRange()),
+		Path:        l.path(l.attribute(b.Body, "path"), true),
+		Off:         !l.boolean(l.attribute(b.Body, "when"), true),
+		PluginState: l.boolean(l.attribute(b.Body, "plugin_state"), false),
+	}
+	invalid := func(cause, next string) {
+		l.report(b.DefRange(), diag.Errorf(diag.InvalidSpec, "client %q %s", c.Name, cause).Next("%s", next))
+	}
+	switch like := l.attribute(b.Body, "like"); {
+	case like.IsNull() && builtIn == "":
+		l.unknownClient(b.LabelRanges[0], c.Name, l.Catalog.Names)
+		return c, false
+	case like.IsNull():
+	case builtIn != "":
+		invalid("is built in, so it cannot be like another", "give the new client a name of its own")
+	case !ValidID(c.Name):
+		invalid("has a name that cannot be used", idRule)
+	case b.Body.Attributes["path"] == nil:
+		invalid("needs a path", "set path to its config file")
+	case like.usable():
+		if c.Like = l.Catalog.Canonical(l.plain(like)); c.Like == "" {
+			l.unknownClient(like.at, l.plain(like), l.Catalog.Names)
+		}
+	}
+	if os := l.attribute(b.Body, "os"); os.usable() {
+		if c.OS = strings.Replace(strings.ToLower(l.plain(os)), "macos", "darwin", 1); !slices.Contains([]string{"linux", "darwin", "windows"}, c.OS) {
+			l.mistyped(os, `"linux", "darwin" or "windows"`, `os = "windows"`)
+		}
+	}
+	if c.PluginState && (l.out.Scope == Project || !slices.Contains(l.Catalog.PluginState, c.Like)) {
+		invalid("has no plugin state here", "plugin_state is for "+strings.Join(l.Catalog.PluginState, " and ")+" in user scope: remove it")
+	}
+	if c.Path != "" && l.out.Scope == Project {
+		invalid("cannot have a path in a project", "remove it: a project's files have fixed names")
+	}
+	return c, true
+}
+
+// clientName resolves a spelling to a declared or built-in client, or reports it and returns "".
+func (l *loader) clientName(spelling string, at hcl.Range) string {
+	name := l.out.ClientName(spelling, l.Catalog)
+	if name == "" {
+		l.unknownClient(at, spelling, append(sortedKeys(l.out.Clients), l.Catalog.Names...))
+	}
+	return name
+}
+
+// ClientName resolves a spelling to a declared or built-in client. It returns "" for an unknown one.
+func (m *Manifest) ClientName(spelling string, catalog Catalog) string {
+	for name := range m.Clients {
+		if strings.EqualFold(name, spelling) {
+			return name
+		}
+	}
+	return catalog.Canonical(spelling)
+}
+
+func (l *loader) unknownClient(at hcl.Range, spelling string, known []string) {
+	l.report(at, diag.Errorf(diag.ManifestInvalid, "there is no client %q", spelling).
+		Next("%s", diag.Suggest(spelling, known, "`mcpsw clients` lists them, and a top-level client block with `like` adds one")))
+}
+
+func (l *loader) clientList(items []value) []string {
+	names := []string{}
+	for _, item := range items {
+		if !item.usable() {
+			continue
+		}
+		if name := l.clientName(l.plain(item), item.at); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// targetList reads a clients attribute. Only a computed list may be empty.
+func (l *loader) targetList(body *hclsyntax.Body, otherwise []string) []string {
+	items := l.list(body, "clients")
+	if items == nil {
+		return otherwise
+	}
+	if tuple, ok := body.Attributes["clients"].Expr.(*hclsyntax.TupleConsExpr); ok && len(items) == 0 {
+		l.report(tuple.Range(), diag.Errorf(diag.InvalidSpec, "clients is empty").
+			Next("name at least one client; enabled = false switches a server off"))
+	}
+	return l.clientList(items)
+}
