@@ -13,6 +13,8 @@ type Plan struct {
 	Manifest string
 	// Project is the project's directory, and is empty in user scope.
 	Project string
+	// Undoes is the number of the apply that the plan rolls back, or 0.
+	Undoes int
 	// Steps has one step for each entry that is wanted or recorded, grouped by file.
 	Steps       []Step
 	Diagnostics diag.List
