@@ -45,6 +45,21 @@ func (b *brackets) add(index int, prefix string, members []tree.Member) {
 	}
 }
 
+// carryOut removes and adds items as d says, and calls revise for each one that stays.
+func (b *brackets) carryOut(d delta, revise func(i int, fate tree.Member)) {
+	for i, fate := range d.fates {
+		if fate.Value.Exists() {
+			revise(i, fate)
+		} else {
+			b.removed[i] = true
+		}
+	}
+	for i, members := range d.added {
+		b.add(i, "", members)
+	}
+	b.finish()
+}
+
 // layoutOf returns the layout of an item: it may take several lines only if it starts one.
 func (b *brackets) layoutOf(i int) layout {
 	l := b.outer
@@ -131,14 +146,14 @@ func (b *brackets) fillEmpty() {
 	}
 	at := len(bytes.TrimRight(b.src[:b.end-1], " \t\r\n"))
 	l, closesLater := b.outer, b.src.endsLine(at)
-	inlineTable := b.Syntax == TOMLSyntax && b.src[b.start] == '{'
+	staysInline := b.Syntax == TOMLSyntax && b.src[b.start] == '{'
 	first, between, last := "", l.gap, ""
-	switch l.lines = closesLater || l.lines && !inlineTable; {
+	switch l.lines = closesLater || l.lines && !staysInline; {
 	case l.lines:
 		outer := b.src.indent(b.start)
 		l.indent = outer + l.unit
 		first, between, last = b.eol+l.indent, b.eol+l.indent, b.eol+outer
-	case inlineTable:
+	case staysInline:
 		first, last = " ", " "
 	}
 	if closesLater {

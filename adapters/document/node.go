@@ -49,19 +49,11 @@ func (e *editor) revise(n *node, want tree.Value, p *patch, l layout) {
 	if want.Kind == tree.Map && len(n.items) > 0 && e.isJSON() {
 		l = e.colonOf(&n.items[len(n.items)-1], l)
 	}
-	b, d := e.brackets(whole, spans, l), compare(n.value, want, p)
-	for i, fate := range d.fates {
-		if it := &n.items[i]; fate.Value.Exists() {
-			e.rename(it, fate.Key)
-			e.revise(&it.node, fate.Value, p.child(fate.Key), b.layoutOf(i))
-		} else {
-			b.removed[i] = true
-		}
-	}
-	for i, members := range d.added {
-		b.add(i, "", members)
-	}
-	b.finish()
+	b := e.brackets(whole, spans, l)
+	b.carryOut(compare(n.value, want, p), func(i int, fate tree.Member) {
+		e.rename(&n.items[i], fate.Key)
+		e.revise(&n.items[i].node, fate.Value, p.child(fate.Key), b.layoutOf(i))
+	})
 }
 
 func (e *editor) rename(it *item, key string) {

@@ -37,6 +37,8 @@ type content interface {
 
 func (f Format) parse(src text) (content, error) {
 	switch f.Syntax {
+	case TOMLSyntax:
+		return parseTOML(src)
 	default:
 		return parseJSON(f, src)
 	}

@@ -20,6 +20,8 @@ func Render(f Format, path []string, v tree.Value) string {
 	w := writer{f, "\n"}
 	entry := tree.Member{Key: path[len(path)-1], Value: v}
 	switch f.Syntax {
+	case TOMLSyntax:
+		return strings.TrimLeft(w.renderTOML(path, entry), w.eol) + w.eol
 	default:
 		return w.member(entry, w.freshLayout()) + w.eol
 	}
