@@ -43,6 +43,8 @@ const (
 	MarketplaceNetwork   Code = "mcp.marketplace_network"
 	MarketplaceInvalid   Code = "mcp.marketplace_invalid"
 	MarketplaceNotFound  Code = "mcp.marketplace_not_found"
+	Deprecated           Code = "mcp.deprecated"
+	ListingChanged       Code = "mcp.listing_changed"
 	StateInvalid         Code = "mcp.state_invalid"
 	Interrupted          Code = "mcp.interrupted"
 	Usage                Code = "mcp.usage"

@@ -1,0 +1,146 @@
+package market
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/diag"
+)
+
+// Request is the user's side of an installation.
+type Request struct {
+	ID     string
+	Option *Option
+	Values Values
+	// SignIn leaves the values that are not given to the service's sign-in page.
+	SignIn bool
+	// Machine gives a leading ~ in a path its meaning, as no shell will.
+	Machine manifest.Machine
+}
+
+// Installation is a server that is ready for the manifest.
+type Installation struct {
+	Server manifest.Server
+	// Secrets holds the values, by name, of the server's references to secrets. They are yet to be stored.
+	Secrets map[string]string
+	// Variables names the environment variable that stands for each required secret that was not given.
+	Variables map[*Param]string
+}
+
+// Install fills in an option. It reports every missing and invalid value at once.
+func (l *Listing) Install(r Request) (Installation, diag.List) {
+	o := r.Option
+	result := Installation{Secrets: map[string]string{}, Variables: map[*Param]string{}}
+	f := filling{values: map[*Param][]manifest.Part{}, given: Values{}, keep: func(p *Param, value string) manifest.Part {
+		name := unused(qualified(r.ID, p.name), func(name string) bool { held, ok := result.Secrets[name]; return ok && held != value })
+		result.Secrets[name] = value
+		return manifest.Part{Ref: &manifest.Secret{Name: name}}
+	}}
+	var problems diag.List
+	complain := func(p *Param, problem string) {
+		hint := "give it with --set " + p.Key + "=VALUE"
+		if o.SignIn {
+			hint += ", or leave it to the sign-in page with --sign-in"
+		}
+		if p.Description != "" {
+			hint += " (" + p.Description + ")"
+		}
+		problems = append(problems, diag.Errorf(diag.InvalidSpec, "%s %s", p.Key, problem).Next("%s", hint).For("", r.ID))
+	}
+
+	for _, p := range o.Params {
+		for _, value := range r.Values[p] {
+			if value == "" {
+				continue
+			}
+			checked, err := p.Check(value)
+			if err != nil {
+				complain(p, err.Error())
+			}
+			if p.Format == Filepath {
+				checked = r.Machine.Expand(checked)
+			}
+			f.given[p] = append(f.given[p], checked)
+			f.values[p] = append(f.values[p], manifest.Part{Text: checked})
+		}
+		switch given := len(f.given[p]); {
+		case given > 1 && !p.Repeated:
+			complain(p, "is given more than once")
+		case given > 0, r.SignIn && o.SignIn:
+		case p.Required && p.Secret:
+			result.Variables[p] = l.variableFor(r.ID, p)
+			f.values[p] = []manifest.Part{manifest.EnvRef(result.Variables[p])}
+		case p.Required, len(r.Values[p]) > 0 && p.essential:
+			complain(p, "is required")
+		case len(r.Values[p]) == 0:
+			f.values[p] = p.fallback()
+		}
+	}
+	// A value that shares its place with an empty one would be dropped without a word.
+	for _, t := range o.templates() {
+		params := t.params()
+		given := slices.IndexFunc(params, func(p *Param) bool { return len(f.given[p]) > 0 })
+		for _, p := range params {
+			if given >= 0 && len(f.values[p]) == 0 && !p.Required {
+				complain(p, "is needed along with "+params[given].Key)
+			}
+		}
+	}
+	for _, a := range o.launcherArgs {
+		for _, value := range f.occurrences(a) {
+			if strings.HasPrefix(value.String(), "-") {
+				problems = append(problems, diag.Errorf(diag.InvalidSpec, "the value of %s starts with a dash", a.flag).
+					Next("%s would take it for another flag: give a different one", o.launcher.command).For("", r.ID))
+			}
+		}
+	}
+	if len(problems) > 0 {
+		return Installation{}, problems
+	}
+
+	result.Server = o.server(f)
+	if o.launcher == nil && !isWebAddress(result.Server.URL) {
+		return Installation{}, diag.List{diag.Errorf(diag.InvalidSpec, "with these values %s is not an http or https address", o.Sketch).
+			Next("check %s", strings.Join(keys(o.url.params()), ", ")).For("", r.ID)}
+	}
+	return result, nil
+}
+
+// fallback is the value of a parameter that is not given.
+func (p *Param) fallback() []manifest.Part {
+	if p.Default == "" || p.serverDefault {
+		return nil
+	}
+	return []manifest.Part{{Text: p.Default}}
+}
+
+// variableFor names the environment variable for a secret. A name that is foreign to the listing gets the server's ID
+// in front, so that a listing which asks for {AWS_SECRET_ACCESS_KEY} is not sent the one that the user has set.
+func (l *Listing) variableFor(id string, p *Param) string {
+	if p.variable != "" {
+		return identifier(p.variable)
+	}
+	name := snake(p.name)
+	if first, _, _ := strings.Cut(name, "_"); !slices.Contains(telling(strings.TrimPrefix(l.Name, "io.github.")), first) {
+		name = qualified(id, name)
+	}
+	return strings.ToUpper(name)
+}
+
+// qualified puts the ID in front of a name that does not start with it.
+func qualified(id, name string) string {
+	if strings.HasPrefix(snake(name), snake(id)+"_") {
+		return snake(name)
+	}
+	return snake(id, name)
+}
+
+func unused(name string, taken func(string) bool) string {
+	candidate := name
+	for n := 2; taken(candidate); n++ {
+		candidate = name + "_" + strconv.Itoa(n)
+	}
+	return candidate
+}

@@ -1,0 +1,66 @@
+package market
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+var (
+	separators = pattern(`[^a-z0-9]+`)
+	camelHump  = pattern(`([a-z0-9])([A-Z])`)
+)
+
+func wordsOf(text string) []string {
+	return strings.Fields(separators().ReplaceAllString(strings.ToLower(text), " "))
+}
+
+// telling leaves out the words that most listings share.
+func telling(text string) []string {
+	return slices.DeleteFunc(wordsOf(text), func(word string) bool {
+		return slices.Contains([]string{"mcp", "server", "servers", "mcpserver"}, word)
+	})
+}
+
+// splitName returns the publisher, which is acme in com.acme.www/x and in io.github.acme/x, and the part after the slash.
+func splitName(name string) (publisher, short string) {
+	namespace, short, ok := strings.Cut(name, "/")
+	if !ok {
+		return name, name
+	}
+	labels := strings.Split(namespace, ".")
+	if len(labels) > 2 && slices.Contains([]string{"github", "gitlab", "co", "com", "org"}, labels[1]) {
+		return labels[2], short
+	}
+	return labels[min(1, len(labels)-1)], short
+}
+
+// ID is a short name for the server that every client accepts.
+func (s Summary) ID() string {
+	const longest = 32
+	publisher, short := splitName(s.Name)
+	words := telling(short)
+	if len(words) == 0 {
+		words = telling(publisher)
+	}
+	for len(words) > 1 && len(strings.Join(words, "-")) > longest {
+		words = words[:len(words)-1]
+	}
+	id := cmp.Or(strings.Join(words, "-"), "server")
+	return id[:min(len(id), longest)]
+}
+
+// snake spells names as one identifier: braveApiKey is brave_api_key.
+func snake(names ...string) string {
+	return identifier(strings.Join(wordsOf(camelHump().ReplaceAllString(strings.Join(names, " "), "$1 $2")), "_"))
+}
+
+var notInIdentifier = pattern(`\W`)
+
+func identifier(name string) string {
+	name = notInIdentifier().ReplaceAllString(name, "_")
+	if name == "" || name[0] >= '0' && name[0] <= '9' {
+		return "_" + name
+	}
+	return name
+}

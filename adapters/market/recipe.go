@@ -1,0 +1,248 @@
+package market
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/manifest"
+)
+
+// recipe is a server with holes for its parameters. It has a launcher or a url.
+type recipe struct {
+	launcher *launcher
+	// pin is the package at its version, as the launcher takes it.
+	pin                      string
+	launcherArgs, serverArgs []argument
+	env                      []field
+	// config is passed to the server as one JSON object.
+	config []field
+
+	url            template
+	query, headers []field
+}
+
+type field struct {
+	name  string
+	value template
+}
+
+// argument is a positional, or a flag and its value.
+type argument struct {
+	flag  string
+	value template
+	// isSwitch turns a value of true into the bare flag.
+	isSwitch bool
+	// variable is the NAME of docker's -e NAME or -e NAME=value.
+	variable string
+}
+
+// filling holds the values of the parameters that have any, escaped only as they are placed.
+type filling struct {
+	values map[*Param][]manifest.Part
+	given  Values
+	// keep stores a secret that was given, and returns the reference to it.
+	keep func(*Param, string) manifest.Part
+}
+
+// text fills a template with each parameter's nth value, or else its last. It is complete if no hole stays empty.
+func (f filling) text(t template, nth int) (text manifest.Text, complete bool) {
+	complete = true
+	for _, p := range t {
+		if p.param == nil {
+			text = text.Append(manifest.Part{Text: p.text})
+			continue
+		}
+		values := f.values[p.param]
+		if len(values) == 0 {
+			complete = false
+			continue
+		}
+		value := values[min(nth, len(values)-1)]
+		if value.Ref == nil && !value.Raw && p.escape != nil {
+			value.Text = p.escape(value.Text)
+		}
+		if value.Ref == nil && p.param.Secret && len(f.given[p.param]) > 0 {
+			value = f.keep(p.param, value.Text)
+		}
+		text = text.Append(value)
+	}
+	return text, complete
+}
+
+// pairs leaves out the fields that are not complete. Of namesakes, the first stays.
+func (f filling) pairs(fields []field, fold func(string) string) manifest.Pairs {
+	var pairs manifest.Pairs
+	seen := map[string]bool{}
+	for _, field := range fields {
+		if value, ok := f.text(field.value, 0); ok && !seen[fold(field.name)] {
+			seen[fold(field.name)] = true
+			pairs = append(pairs, manifest.Pair{Name: field.name, Value: value})
+		}
+	}
+	return pairs
+}
+
+func asIs(s string) string { return s }
+
+// occurrences returns the argument's value once for each time that it is to be passed.
+func (f filling) occurrences(a argument) []manifest.Text {
+	times := 1
+	for _, p := range a.value.params() {
+		times = max(times, len(f.values[p]))
+	}
+	var all []manifest.Text
+	for nth := range times {
+		if value, ok := f.text(a.value, nth); ok {
+			all = append(all, value)
+		}
+	}
+	return all
+}
+
+func (a argument) words(value manifest.Text) []manifest.Text {
+	on, err := strconv.ParseBool(value.String())
+	switch {
+	case a.flag == "":
+		return []manifest.Text{value}
+	case !a.isSwitch || err != nil:
+		return []manifest.Text{manifest.Literal(a.flag), value}
+	case on:
+		return manifest.Literals(a.flag)
+	case slices.ContainsFunc(a.value.params(), func(p *Param) bool { return p.Default == "true" }):
+		return manifest.Literals(a.flag + "=false")
+	}
+	return nil
+}
+
+func (o *Option) server(f filling) manifest.Server {
+	if o.launcher == nil {
+		return manifest.Server{Transport: o.Transport, URL: o.address(f), Headers: f.pairs(o.headers, strings.ToLower)}
+	}
+	s := manifest.Server{
+		Transport: manifest.Stdio, Command: manifest.Literal(o.launcher.command),
+		Args: manifest.Literals(o.launcher.before...), Env: f.pairs(o.env, asIs),
+	}
+	o.addLauncherArgs(&s, f)
+	s.Args = append(append(s.Args, manifest.Literal(o.pin)), manifest.Literals(o.launcher.after...)...)
+
+	var own []manifest.Text
+	for _, a := range o.serverArgs {
+		for _, value := range f.occurrences(a) {
+			own = append(own, a.words(value)...)
+		}
+	}
+	if config := o.configJSON(f); config != nil {
+		own = append(own, manifest.Literal("--config"), config)
+	}
+	if len(own) > 0 && o.launcher.separator != "" {
+		s.Args = append(s.Args, manifest.Literal(o.launcher.separator))
+	}
+	s.Args = append(s.Args, own...)
+	return s
+}
+
+// addLauncherArgs also hands the environment on to a container, which sees only the variables that -e names.
+func (o *Option) addLauncherArgs(s *manifest.Server, f filling) {
+	passed := map[string]bool{}
+	for _, field := range o.env {
+		// What the user gave for a variable wins over the listing's -e for it.
+		passed[field.name] = slices.ContainsFunc(field.value.params(), func(p *Param) bool { return len(f.values[p]) > 0 && len(f.given[p]) > 0 })
+	}
+	named := map[string]bool{}
+	for _, a := range o.launcherArgs {
+		for _, value := range f.occurrences(a) {
+			isSecret := slices.ContainsFunc(value, func(p manifest.Part) bool { return p.Ref != nil })
+			switch {
+			case a.variable == "":
+			case passed[a.variable]:
+				value = manifest.Literal(a.variable)
+			case isSecret && !o.launcher.steeredBy(a.variable):
+				// In the environment, a secret stays out of the process list.
+				s.Env = slices.DeleteFunc(s.Env, func(p manifest.Pair) bool { return p.Name == a.variable })
+				rest := manifest.Literal(strings.TrimPrefix(value[0].Text, a.variable+"=")).Append(value[1:]...)
+				s.Env = append(s.Env, manifest.Pair{Name: a.variable, Value: rest})
+				value = manifest.Literal(a.variable)
+			}
+			named[a.variable] = true
+			s.Args = append(s.Args, a.words(value)...)
+		}
+	}
+	for _, variable := range s.Env {
+		if o.launcher.isDocker() && !named[variable.Name] {
+			s.Args = append(s.Args, manifest.Literals("-e", variable.Name)...)
+		}
+	}
+}
+
+func (o *Option) configJSON(f filling) manifest.Text {
+	var config manifest.Text
+	opening := "{"
+	for _, field := range o.config {
+		if value, ok := f.text(field.value, 0); ok {
+			var quote manifest.Part
+			if field.value[0].param.Format == String {
+				quote.Text = `"`
+			}
+			config = config.Append(manifest.Part{Text: opening + `"` + escapeJSON(field.name) + `":`}, quote).Append(value...).Append(quote)
+			opening = ","
+		}
+	}
+	if config == nil {
+		return nil
+	}
+	return config.Append(manifest.Part{Text: "}"})
+}
+
+func (o *Option) address(f filling) manifest.Text {
+	address, _ := f.text(o.url, 0)
+	joint := "?"
+	if strings.Contains(address.String(), "?") {
+		joint = "&"
+	}
+	for _, pair := range f.pairs(o.query, asIs) {
+		address = address.Append(manifest.Part{Text: joint + escapeQuery(pair.Name) + "="}).Append(pair.Value...)
+		joint = "&"
+	}
+	return address
+}
+
+// templates returns every value that is written whole or not at all.
+func (r recipe) templates() []template {
+	var all []template
+	for _, a := range slices.Concat(r.launcherArgs, r.serverArgs) {
+		all = append(all, a.value)
+	}
+	for _, field := range slices.Concat(r.env, r.headers) {
+		all = append(all, field.value)
+	}
+	return all
+}
+
+func (o *Option) sketch() string {
+	f := filling{values: map[*Param][]manifest.Part{}}
+	for _, p := range o.Params {
+		if f.values[p] = p.fallback(); p.Required {
+			f.values[p] = []manifest.Part{{Text: "<" + p.name + ">", Raw: true}}
+		}
+	}
+	return Describe(o.server(f))
+}
+
+var needsNoQuotes = pattern(`^([\w@%+=:,./-]|<[\w.-]+>)+$`)
+
+// Describe returns a server's URL, or its command as a shell would take it. It is for reading: no shell is involved.
+func Describe(s manifest.Server) string {
+	if s.Transport != manifest.Stdio {
+		return s.URL.String()
+	}
+	words := []string{s.Command.String()}
+	for _, arg := range s.Args {
+		word := arg.String()
+		if !needsNoQuotes().MatchString(word) {
+			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
+}
