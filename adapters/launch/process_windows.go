@@ -1,0 +1,98 @@
+package launch
+
+import (
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// Become runs the server on this process's streams, as a child that dies with it, and returns its exit code.
+func (c Connection) Become() (exitCode int, err error) {
+	cmd, err := c.command()
+	if err != nil {
+		return 1, err
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	// The server shares the console, so it gets Ctrl-C itself and decides when to end.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	if _, err := startFamily(cmd); err != nil {
+		return 1, c.notStarted(err)
+	}
+	if err := cmd.Wait(); cmd.ProcessState == nil {
+		return 1, err
+	}
+	return cmd.ProcessState.ExitCode(), nil
+}
+
+// DesktopPath is the PATH of a program that was not started from a shell, which on Windows is the same.
+func DesktopPath() string { return os.Getenv("PATH") }
+
+func sameVariable(a, b string) bool { return strings.EqualFold(a, b) }
+
+// family is a job object. Its handle is never closed, so the system kills its processes when this one ends.
+type family windows.Handle
+
+func startFamily(cmd *exec.Cmd) (family, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return 0, err
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+		return 0, err
+	}
+	if err := throughInterpreter(cmd); err != nil {
+		return 0, err
+	}
+	// Suspended, so that it starts nothing before it is in the job.
+	cmd.SysProcAttr.CreationFlags = windows.CREATE_SUSPENDED
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	if err := enlist(job, cmd.Process.Pid); err != nil {
+		_ = cmd.Process.Kill()
+		return 0, err
+	}
+	return family(job), nil
+}
+
+func enlist(job windows.Handle, pid int) error {
+	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME, false, uint32(pid))
+	if err != nil {
+		return err
+	}
+	defer windows.Close(process)
+	if err := windows.AssignProcessToJobObject(job, process); err != nil {
+		return err
+	}
+	if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(uintptr(process)); status != 0 {
+		return windows.NTStatus(status)
+	}
+	return nil
+}
+
+// throughInterpreter hands a batch file, such as npx.cmd, to cmd.exe, whose quoting is not that of other programs.
+func throughInterpreter(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &syscall.SysProcAttr{}
+	if ext := strings.ToLower(filepath.Ext(cmd.Path)); ext != ".cmd" && ext != ".bat" {
+		return nil
+	}
+	system, err := windows.GetSystemDirectory()
+	if err != nil {
+		return err
+	}
+	cmd.SysProcAttr.CmdLine, err = batchCommandLine(cmd.Path, cmd.Args[1:])
+	cmd.Path = filepath.Join(system, "cmd.exe")
+	return err
+}
+
+func (f family) terminate() { f.kill() }
+func (f family) kill()      { _ = windows.TerminateJobObject(windows.Handle(f), 1) }
