@@ -65,6 +65,9 @@ func compareLists(old, want []tree.Value) delta {
 	i, j := 0, 0
 	pairUp := func(oldEnd, wantEnd int) {
 		for ; j < wantEnd; j++ {
+			for oldEnd-i > wantEnd-j && old[i].Kind != want[j].Kind {
+				i++ // some must go, so let it be those of another kind
+			}
 			if i < oldEnd {
 				d.fates[i].Value = want[j]
 				i++

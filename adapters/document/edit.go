@@ -16,8 +16,8 @@ type draft struct {
 	want tree.Value
 	// stubs shorten the text that is checked, by standing in for values that no splice touches.
 	stubs []splice
-	// obstacle, if set, is the likely cause should the check fail.
-	obstacle *Error
+	// obstacle, if set, looks for the reason why an entry's edit failed the check.
+	obstacle func(path []string) *Error
 }
 
 func (d *file) Edit(edits []Edit) ([][]byte, error) {
@@ -31,7 +31,7 @@ func (d *file) Edit(edits []Edit) ([][]byte, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if !d.holds(change, p) {
+	if len(edits) > 0 && !d.holds(change, p) {
 		return nil, d.refusal(change, edits)
 	}
 	pieces := d.src.spliced(change.splices)
@@ -54,20 +54,19 @@ func (d *file) holds(change *draft, p *patch) bool {
 	return got.Equal(want)
 }
 
+// refusal explains why a draft failed the check.
 func (d *file) refusal(change *draft, edits []Edit) *Error {
-	at := 0
-	for _, edit := range slices.Backward(edits) {
+	for _, edit := range edits {
 		if err := d.format.Holds(tree.Value{}.With(edit.Path, edit.Value)); err != nil {
 			return d.src.fault(d.content.offset(edit.Path), err.Error())
 		}
 	}
-	if change.obstacle != nil {
-		return change.obstacle
+	for i := 0; i < len(edits) && change.obstacle != nil; i++ {
+		if err := change.obstacle(edits[i].Path); err != nil {
+			return err
+		}
 	}
-	if len(edits) > 0 {
-		at = d.content.offset(edits[0].Path)
-	}
-	return d.src.fault(at, "this part is written in a way that cannot be edited without changing something else")
+	return d.src.fault(d.content.offset(edits[0].Path), "this part is written in a way that cannot be edited without changing something else")
 }
 
 // patch is a batch of edits as a tree of keys. A leaf carries an edit; any other patch is a parent of edits.

@@ -108,7 +108,7 @@ func (c *jsonContent) draft(p *patch) (*draft, error) {
 	var stubs []splice
 	for i, m := range c.members {
 		it := &root.items[i]
-		*it = item{m.name.start, c.format.unquote(string(c.src.of(m.name))), m.name, node{span: m.value, value: stub}}
+		*it = item{start: m.name.start, key: c.format.unquote(string(c.src.of(m.name))), name: m.name, node: node{span: m.value, value: stub}}
 		if p.touches(it.key) {
 			c.read(m.value, &it.node)
 		} else {

@@ -39,6 +39,8 @@ func (f Format) parse(src text) (content, error) {
 	switch f.Syntax {
 	case TOMLSyntax:
 		return parseTOML(src)
+	case YAMLSyntax:
+		return parseYAML(src)
 	default:
 		return parseJSON(f, src)
 	}

@@ -77,6 +77,9 @@ func (t text) lineStart(i int) int {
 	return i
 }
 
+// column counts the bytes before i in its line.
+func (t text) column(i int) int { return i - t.lineStart(i) }
+
 // lineEnd returns the offset of the first line break from i on, or the text's end.
 func (t text) lineEnd(i int) int {
 	for i < len(t) && !isBreak(t[i]) {

@@ -22,6 +22,8 @@ func Render(f Format, path []string, v tree.Value) string {
 	switch f.Syntax {
 	case TOMLSyntax:
 		return strings.TrimLeft(w.renderTOML(path, entry), w.eol) + w.eol
+	case YAMLSyntax:
+		return strings.TrimLeft(w.block(tree.MapOf(entry), 0, blockStyle{2, 2}), w.eol) + w.eol
 	default:
 		return w.member(entry, w.freshLayout()) + w.eol
 	}
@@ -122,9 +124,11 @@ func (w writer) appendValue(b []byte, v tree.Value, l layout) []byte {
 		return append(b, "null"...)
 	case tree.List, tree.Map:
 		return w.appendBrackets(b, v, l)
-	default:
-		return append(b, v.Text...)
 	}
+	if v.Kind == tree.Number && w.Syntax == YAMLSyntax {
+		return append(b, yamlSpelling(v.Text)...)
+	}
+	return append(b, v.Text...)
 }
 
 func (w writer) appendBrackets(b []byte, v tree.Value, l layout) []byte {
@@ -174,7 +178,7 @@ func isShortList(v tree.Value) bool {
 }
 
 func (w writer) appendKey(b []byte, key string) []byte {
-	if w.Syntax == TOMLSyntax && isBareWord(key) {
+	if w.Syntax == TOMLSyntax && isBareWord(key) || w.Syntax == YAMLSyntax && isPlainKey(key) {
 		return append(b, key...)
 	}
 	return w.appendQuoted(b, key)
