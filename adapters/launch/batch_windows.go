@@ -5,16 +5,16 @@ import (
 	"strings"
 )
 
-// batchCommandLine is the command line on which cmd.exe runs a batch file whose %* passes the arguments on intact.
-func batchCommandLine(script string, args []string) (string, error) {
-	words := []string{`"` + hidePercent(script) + `"`}
+// batchCommand is the command with which cmd.exe runs a batch file whose %* passes the arguments on intact.
+func batchCommand(script string, args []string) (string, error) {
+	words := []string{`"` + script + `"`}
 	for _, arg := range args {
 		if strings.ContainsAny(arg, "\r\n") {
 			return "", errors.New("a batch file cannot take an argument with a line break")
 		}
 		words = append(words, batchWord(arg))
 	}
-	return `cmd.exe /d /e:on /v:off /s /c "` + strings.Join(words, " ") + `"`, nil
+	return strings.Join(words, " "), nil
 }
 
 // batchWord quotes an argument. A quote in it is doubled, since cmd.exe knows no \" and would read the rest as commands.
@@ -30,9 +30,5 @@ func batchWord(arg string) string {
 		// Backslashes before a quote count double.
 		stretches[i] += s[len(strings.TrimRight(s, `\`)):]
 	}
-	return `"` + hidePercent(strings.Join(stretches, `""`)) + `"`
+	return `"` + strings.Join(stretches, `""`) + `"`
 }
-
-// hidePercent keeps %NAME% from being expanded. A command line has no escape for it, but an empty
-// substring of a variable after each percent sign uses up the signs that could pair.
-func hidePercent(text string) string { return strings.ReplaceAll(text, "%", "%%cd:~,%") }

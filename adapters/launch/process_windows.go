@@ -89,8 +89,10 @@ func throughInterpreter(cmd *exec.Cmd) error {
 	if err != nil {
 		return err
 	}
-	cmd.SysProcAttr.CmdLine, err = batchCommandLine(cmd.Path, cmd.Args[1:])
-	cmd.Path = filepath.Join(system, "cmd.exe")
+	command, err := batchCommand(cmd.Path, cmd.Args[1:])
+	// A command line has no escape for %NAME%, but a variable's value is not expanded again.
+	cmd.Env = append(cmd.Env, "MCPSW_BATCH="+command)
+	cmd.Path, cmd.SysProcAttr.CmdLine = filepath.Join(system, "cmd.exe"), `cmd.exe /d /v:off /s /c "%MCPSW_BATCH%"`
 	return err
 }
 

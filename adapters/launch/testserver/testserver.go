@@ -20,7 +20,6 @@ type Arrival struct {
 	Args   []string
 	Env    map[string]string
 	Cwd    string
-	Path   string
 	Header http.Header
 }
 
