@@ -123,7 +123,11 @@ func (b *brackets) prepend(nextComma func() string) {
 }
 
 func (b *brackets) addAfter(i int, first bool, nextComma func() string) {
-	l, at := b.layoutOf(i), max(b.items[i].end, b.comma(i)+1)
+	model := i
+	for b.goesWithNext(model - 1) {
+		model--
+	}
+	l, at := b.layoutOf(model), max(b.items[i].end, b.comma(i)+1)
 	end, endsLine := b.pastComments(at)
 	l.lines = l.lines && at == b.itemEnd(i) && (endsLine || i == len(b.items)-1)
 	for _, spell := range b.added[i+1] {
@@ -175,7 +179,7 @@ func (b *brackets) cuts() (cuts []span) {
 			continue
 		}
 		first, start := i, b.items[i].start
-		for b.removed[i+1] && b.src.skipBlanks(b.itemEnd(i)) == b.items[i+1].start {
+		for b.goesWithNext(i) {
 			i++
 		}
 		end, isLast, startsLine := b.itemEnd(i), i == len(b.items)-1, b.src.startsLine(start)
@@ -194,6 +198,11 @@ func (b *brackets) cuts() (cuts []span) {
 		}
 	}
 	return cuts
+}
+
+// goesWithNext reports whether an item and the next one on its line are both removed.
+func (b *brackets) goesWithNext(i int) bool {
+	return b.removed[i] && b.removed[i+1] && b.src.skipBlanks(b.itemEnd(i)) == b.items[i+1].start
 }
 
 // keepsComments reports whether anything but space is left between the brackets after the cuts.
@@ -225,14 +234,20 @@ func (b *brackets) itemEnd(i int) int {
 	return end
 }
 
-// followsLineComment reports whether joining an item's line to the one above would hide it in a comment.
+// followsLineComment reports whether joining an item's line to the one that remains above it might hide it in a comment.
 func (b *brackets) followsLineComment(i int) bool {
-	at := b.start + 1
-	if i > 0 {
-		at = b.items[i-1].end
+	for ; ; i-- {
+		at := b.start + 1
+		if i > 0 {
+			at = b.items[i-1].end
+		}
+		if gap := b.src[at:b.items[i].start]; bytes.Contains(gap, []byte("//")) || bytes.Contains(gap, []byte("#")) {
+			return true
+		}
+		if !b.removed[i-1] {
+			return false
+		}
 	}
-	gap := b.src[at:b.items[i].start]
-	return bytes.Contains(gap, []byte("//")) || bytes.Contains(gap, []byte("#"))
 }
 
 // pastComments skips the comments that start on i's line. If nothing else follows, it returns the line's end.

@@ -26,6 +26,8 @@ func TestJSONEdits(t *testing.T) {
 		{"remove keeps neighbours' comments", "{\n  a: 1, // a\n  // above\n  b: 2, // b\n  c: 3\n}", []Edit{del("b")},
 			"{\n  a: 1, // a\n  // above\n  c: 3\n}", false},
 		{"remove the first in a line", `{a: 1, b: 2}`, []Edit{del("a")}, `{b: 2}`, false},
+		{"brace stays out of a comment", "{\n  a: 1, // a\n  b: 2,\n  c: 3}", []Edit{del("b"), del("c")}, "{\n  a: 1 // a\n  }", false},
+		{"exchange a whole line", "{\n  // c\n  a: 1, b: 2\n}", []Edit{del("a"), del("b"), set("x", "3")}, "{\n  // c\n  \"x\": 3\n}", false},
 		{"remove the only one", "{m: {\n  a: 1\n}}", []Edit{del("m/a")}, "{m: {}}", false},
 		{"exchange the only one", "{m: {\n  a: 1\n}}", []Edit{del("m/a"), set("m/b", "2")}, "{m: {\n  \"b\": 2\n}}", false},
 		{"one field", "{x: {\n  a: 'same', // a\n  b: 1.0, /* b */\n  c: 1 // c\n}}", []Edit{set("x", `{"c":2,"a":"same","b":1}`)},

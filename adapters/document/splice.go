@@ -12,7 +12,8 @@ type splice struct {
 	with string
 }
 
-// editor collects the splices of one Edit. Cuts may overlap; insertions at one offset keep their order.
+// editor collects the splices of one Edit. Cuts may overlap, and take with them the replacements inside.
+// Insertions are always made, and those at one offset keep their order.
 type editor struct {
 	writer
 	src     text
@@ -44,7 +45,12 @@ func (e *editor) fill(lines string) {
 
 // spliced returns the text with the splices made, in pieces.
 func (t text) spliced(splices []splice) [][]byte {
-	slices.SortStableFunc(splices, func(a, b splice) int { return cmp.Compare(a.start, b.start) })
+	slices.SortStableFunc(splices, func(a, b splice) int {
+		if a.start == b.start && !a.isEmpty() && !b.isEmpty() {
+			return cmp.Compare(b.end, a.end)
+		}
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end))
+	})
 	pieces := make([][]byte, 0, 2*len(splices)+2)
 	at := top
 	copyUpTo := func(end int) {
@@ -57,7 +63,7 @@ func (t text) spliced(splices []splice) [][]byte {
 	}
 	for _, s := range splices {
 		copyUpTo(s.start)
-		if s.with != "" {
+		if s.with != "" && (s.isEmpty() || s.end > at) {
 			pieces = append(pieces, []byte(s.with))
 		}
 		at = max(at, s.end)

@@ -12,6 +12,8 @@ type text []byte
 // span is a range of offsets in a text.
 type span struct{ start, end int }
 
+func (s span) isEmpty() bool { return s.start == s.end }
+
 // top is the offset of an imagined line break before the first line. With it every line follows a break,
 // so a line is added or removed together with the break before it, and a file's ending never changes.
 const top = -1

@@ -182,7 +182,7 @@ func (e *tomlEditor) addLines(n *tomlNode, members []tree.Member, s scope) {
 	last := n.lastLine()
 	at, l := e.src.lineEnd(max(last.end, 0)), e.layoutAt(max(last.start, 0))
 	if last.end == top {
-		for line, ok := e.src.nextLine(top); ok && line.start == line.end; line, ok = e.src.nextLine(line.end) {
+		for line, ok := e.src.nextLine(top); ok && line.isEmpty(); line, ok = e.src.nextLine(line.end) {
 			last.end = line.end
 		}
 		at, l = e.sectionEnd(last), e.habit
@@ -242,7 +242,7 @@ func (e *tomlEditor) sectionEnd(section span) int {
 	}
 	for at := end; ; {
 		line, ok := e.src.nextLine(at)
-		if !ok || line.start == line.end {
+		if !ok || line.isEmpty() {
 			return at
 		}
 		if e.src[line.start] != '#' {

@@ -32,6 +32,7 @@ func TestTOMLEdits(t *testing.T) {
 		{"remove the last", "z = 1\n\n[m.a]\nk = 1\n", []Edit{del("m/a")}, "z = 1\n", false},
 		{"rename", "# c\n[m.'a'] # d\nk = 1\n[z]\n[m.a.env]\n", []Edit{move("a", "m/b c", `{"k":2,"env":{}}`)},
 			"# c\n[m.\"b c\"] # d\nk = 2\n[z]\n[m.\"b c\".env]\n", false},
+		{"rename and drop a sub-table", "[a]\n[a.t]\n", []Edit{move("a", "b", `{}`)}, "[b]\n", false},
 		{"array of tables", "[[t]]\nk = 1\n\n[[t]]\nk = 2 # c\n\n[[t]]\nk = 3\n", []Edit{set("t", `[{"k":1},{"k":4}]`)}, "[[t]]\nk = 1\n\n[[t]]\nk = 4 # c\n", false},
 	})
 }

@@ -107,7 +107,7 @@ func (e *yamlEditor) itemEnd(it *item, pastBlankLines bool) int {
 	for line, ok := e.src.nextLine(end); ok; line, ok = e.src.nextLine(line.end) {
 		if e.src.at(line.start) == '#' && e.src.column(line.start) > column {
 			end = line.end
-		} else if line.start < line.end || !pastBlankLines {
+		} else if !line.isEmpty() || !pastBlankLines {
 			break
 		}
 	}
@@ -135,7 +135,7 @@ func (e *yamlEditor) keepsBreak(n *node) bool {
 func (e *yamlEditor) removeItem(it, before *item, moreFollow bool) {
 	start, end := e.src.breakBefore(it.start), e.itemEnd(it, false)
 	if start > top && e.src.startsLine(start) || before != nil && strings.Contains(e.textHeader(&before.node), "+") {
-		for line, ok := e.src.nextLine(end); ok && line.start == line.end; line, ok = e.src.nextLine(end) {
+		for line, ok := e.src.nextLine(end); ok && line.isEmpty(); line, ok = e.src.nextLine(end) {
 			end = line.end
 		}
 	}

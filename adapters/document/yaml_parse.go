@@ -278,7 +278,7 @@ func (r *yamlReader) pastText(headerEnd int, value string) int {
 		blankLines++
 	}
 	for ; blankLines > 0; blankLines-- {
-		if line, ok := r.src.nextLine(end); ok && line.start == line.end {
+		if line, ok := r.src.nextLine(end); ok && line.isEmpty() {
 			end = line.end
 		}
 	}
