@@ -18,7 +18,7 @@ const idRule = "use letters, digits, _, - and ., and do not start with - or ."
 var (
 	overridable = []string{
 		"type", "command", "args", "env", "cwd", "url", "headers", "enabled",
-		"startup_timeout", "tool_timeout", "allow_tools", "deny_tools", "bridge", "when",
+		"startup_timeout", "tool_timeout", "allow_tools", "deny_tools", "bridge", "when", "oauth",
 	}
 	serverSchema = schema{
 		what:       "a server",
@@ -107,7 +107,14 @@ func (l *loader) readLayer(t Target, b *hclsyntax.Block) Target {
 	for name := range body.Attributes {
 		switch name {
 		case "enabled":
-			s.Disabled = !l.boolean(l.attribute(body, name), true)
+			v := l.attribute(body, name)
+			s.Disabled = !l.boolean(v, true)
+			s.AlwaysOn = v.usable() && !s.Disabled
+		case "oauth":
+			if v := l.attribute(body, name); !v.IsNull() {
+				l.mistyped(v, "a block, or null to do without it", `oauth { client_id = "..." }`)
+			}
+			s.OAuth = nil
 		case "bridge":
 			t.Bridge = l.boolean(l.attribute(body, name), t.Bridge)
 		case "startup_timeout":

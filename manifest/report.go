@@ -72,7 +72,7 @@ func (l *loader) check(body *hclsyntax.Body, s schema) {
 	}
 	body.Blocks = slices.DeleteFunc(body.Blocks, func(b *hclsyntax.Block) bool {
 		switch labels, known := s.blocks[b.Type]; {
-		case slices.Contains(s.attributes, b.Type):
+		case !known && slices.Contains(s.attributes, b.Type):
 			l.report(b.TypeRange, diag.Errorf(diag.ManifestInvalid, "%s is an attribute, not a block", b.Type).Next("write %s = ...", b.Type))
 		case !known:
 			l.report(b.TypeRange, diag.Errorf(diag.ManifestInvalid, "%s has no block %q", s.what, b.Type).

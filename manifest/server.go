@@ -45,7 +45,8 @@ type Server struct {
 	Headers Pairs
 	OAuth   *OAuth
 
-	Disabled bool
+	// Disabled is enabled = false, and AlwaysOn enabled = true. With neither, the off switch is the client's.
+	Disabled, AlwaysOn bool
 	// A timeout of zero is the client's default.
 	StartupTimeout, ToolTimeout time.Duration
 	// AllowTools is nil when every tool is allowed, and empty when none is.

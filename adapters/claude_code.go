@@ -1,0 +1,44 @@
+package adapters
+
+import (
+	"path/filepath"
+	"time"
+
+	"github.com/mcpsw/mcpsw/adapters/document"
+	"github.com/mcpsw/mcpsw/manifest"
+)
+
+var claudeCode = Client{
+	Name: "claude-code", Title: "Claude Code", Aliases: []string{"claude", "claude-cli"}, Evidence: Ran,
+	Locate: func(m manifest.Machine) string {
+		return existingOr(filepath.Join(m.Dir("CLAUDE_CONFIG_DIR"), ".claude.json"), filepath.Join(claudeDir(m), ".config.json"))
+	},
+	Marks:         func(m manifest.Machine) []string { return []string{claudeDir(m)} },
+	Program:       "claude",
+	SharesProject: true,
+	Trust:         "its servers are approved",
+	Format:        document.JSON,
+	Lock:          func(path string) Lock { return Lock{EmptyDirLock, path + ".lock"} },
+	Scratch:       ".tmp.*",
+	Map:           Key{"mcpServers"},
+	Dialect: &Dialect{
+		Kinds: append(typed("type", "stdio", "http", "sse"), Kind{Means: manifest.HTTP, Key: "type", Value: "streamable-http"}),
+		Expansion: Expansion{
+			Forms: []Form{braced, anyBraced},
+			Withheld: []string{
+				"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "NPM_TOKEN", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AZURE_CLIENT_SECRET",
+			},
+		},
+		ChildEnv:   Everything,
+		Tool:       Timeout{Key: Key{"timeout"}, Unit: time.Millisecond, Min: time.Second},
+		OAuth:      &OAuth{ClientID: Key{"oauth", "clientId"}, Scopes: Key{"oauth", "scopes"}, ScopeString: true, Port: Key{"oauth", "callbackPort"}},
+		WrapsShims: true,
+	},
+	NameRule: reserved("workspace", "computer-use", "claude-in-chrome", "__proto__"),
+	Settings: func(m manifest.Machine) string { return filepath.Join(claudeDir(m), "settings.json") },
+	Vetoes: func(s Scene) []Veto {
+		return []Veto{s.denyList(s.settings(), "deniedMcpServers"), s.allowList(s.settings(), "allowedMcpServers")}
+	},
+}
+
+func claudeDir(m manifest.Machine) string { return m.Dir("CLAUDE_CONFIG_DIR", ".claude") }

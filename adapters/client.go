@@ -1,0 +1,88 @@
+// Package adapters knows each client: where its config is, what it can do, and how it spells a server.
+// A client is a table of facts in a file of its own, listed in catalog.go.
+package adapters
+
+import (
+	"github.com/mcpsw/mcpsw/adapters/document"
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/tree"
+)
+
+// Key is a path of keys in a document or an entry.
+type Key = []string
+
+// Evidence is how far a client's facts were verified.
+type Evidence string
+
+// The kinds of evidence, strongest first.
+const (
+	Ran     Evidence = "run"
+	Source  Evidence = "source"
+	Docs    Evidence = "docs"
+	Reports Evidence = "reports"
+)
+
+// Client is what is known about one client's files.
+type Client struct {
+	Name, Title string
+	Aliases     []string
+	Evidence    Evidence
+
+	// Locate returns the user file that the client reads on this machine.
+	Locate func(manifest.Machine) string
+	// Marks returns paths of which one exists if the client is installed. Left out: the user file's directory.
+	Marks func(manifest.Machine) []string
+	// Program is the client's command, if finding it on PATH proves it installed.
+	Program string
+
+	// Project lists the names of its project file, the one to create first.
+	Project []string
+	// SharesProject makes its project file the .mcp.json that several clients read.
+	SharesProject bool
+	// ProjectDialect replaces Dialect in a project, where that differs.
+	ProjectDialect *Dialect
+	// Trust completes "it ignores a project's file until ...".
+	Trust string
+
+	Format     document.Format
+	RefusesBOM bool
+	Lock       func(path string) Lock
+	Seed       tree.Value
+	// Scratch and Backup are suffixes of the file's name; see File.
+	Scratch, Backup string
+	// Reloads is set when a running client picks up a changed file.
+	Reloads bool
+	// Overwrites is set when a running client may save its own copy over a changed file.
+	Overwrites bool
+
+	// Map is where the servers are, and Dialect how each is written.
+	Map Key
+	*Dialect
+	// Others are further places in the file where people keep servers.
+	Others []OtherMap
+	// NameRule returns the rule that a server's name breaks, or "".
+	NameRule func(name string) string
+	// Vetoes finds the settings that would hide servers.
+	Vetoes func(Scene) []Veto
+	// Borrows lists the clients whose user files it also loads servers from.
+	Borrows []Borrowing
+	// Settings returns the file that holds enabledPlugins, for a client that takes plugin_state.
+	Settings func(manifest.Machine) string
+}
+
+// OtherMap is a second place for servers in a client's file.
+type OtherMap struct {
+	At Key
+	*Dialect
+	// Stranded is set when the client does not look there.
+	Stranded bool
+}
+
+// Borrowing is one client's habit of loading another's servers.
+type Borrowing struct {
+	// From is the other client, and File its file below the home.
+	From, File string
+	// Switch is the setting, and Variable the environment variable, that turn it off when false.
+	Switch   Key
+	Variable string
+}

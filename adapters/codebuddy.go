@@ -1,0 +1,39 @@
+package adapters
+
+import (
+	"path/filepath"
+
+	"github.com/mcpsw/mcpsw/adapters/document"
+	"github.com/mcpsw/mcpsw/manifest"
+)
+
+var codeBuddy = Client{
+	Name: "codebuddy", Title: "CodeBuddy Code", Evidence: Ran,
+	// The first that exists hides the others, so a new file gets the last name.
+	Locate: func(m manifest.Machine) string {
+		dir := codeBuddyDir(m)
+		return existingOr(filepath.Join(m.Dir("CODEBUDDY_CONFIG_DIR"), ".codebuddy.json"), filepath.Join(dir, ".mcp.json"), filepath.Join(dir, "mcp.json"))
+	},
+	Marks:         func(m manifest.Machine) []string { return []string{codeBuddyDir(m)} },
+	Program:       "codebuddy",
+	SharesProject: true,
+	Trust:         "its servers are approved",
+	Format:        document.JSONC,
+	Map:           Key{"mcpServers"},
+	Dialect: &Dialect{
+		Kinds: claudeCode.Kinds, Bare: manifest.HTTP,
+		Cwd:        "cwd",
+		Expansion:  Expansion{Forms: []Form{braced, anyBraced}, UpperCase: true},
+		ChildEnv:   Everything,
+		WrapsShims: true,
+	},
+	Settings: func(m manifest.Machine) string { return filepath.Join(codeBuddyDir(m), "settings.json") },
+	Vetoes: func(s Scene) []Veto {
+		if !s.InProject {
+			return nil
+		}
+		return []Veto{s.denyList(s.File.Path, "disabledMcpServers")}
+	},
+}
+
+func codeBuddyDir(m manifest.Machine) string { return m.Dir("CODEBUDDY_CONFIG_DIR", ".codebuddy") }

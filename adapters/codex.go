@@ -1,0 +1,45 @@
+package adapters
+
+import (
+	"time"
+
+	"github.com/mcpsw/mcpsw/adapters/document"
+	"github.com/mcpsw/mcpsw/manifest"
+)
+
+var codex = Client{
+	Name: "codex", Title: "Codex", Aliases: []string{"codex-cli", "openai-codex"}, Evidence: Ran,
+	Locate:  inDir("CODEX_HOME", ".codex", "config.toml"),
+	Program: "codex",
+	Project: []string{".codex/config.toml"},
+	Trust:   "the folder is trusted",
+	Format:  document.TOML,
+	Map:     Key{"mcp_servers"},
+	Dialect: codexDialect,
+	Others:  []OtherMap{{At: Key{"mcp", "servers"}, Dialect: strayDialect, Stranded: true}},
+	NameRule: func(name string) string {
+		switch {
+		case name == "codex_apps":
+			return "keeps that name for itself"
+		case !madeOf(name, "_-.:@/"):
+			return "allows only letters, digits and _-.:@/"
+		}
+		return ""
+	},
+}
+
+var codexDialect = &Dialect{
+	Kinds: untyped(stdioAndHTTP), Bare: manifest.HTTP,
+	Cwd: "cwd", Headers: "http_headers",
+	ForwardKey: "env_vars", BearerKey: "bearer_token_env_var", HeaderVarsKey: "env_http_headers",
+	ChildEnv: Filtered,
+	Switch:   enabledKey,
+	Startup:  Timeout{Key: Key{"startup_timeout_sec"}, Unit: time.Second, Fractions: true, Millis: "startup_timeout_ms"},
+	Tool:     Timeout{Key: Key{"tool_timeout_sec"}, Unit: time.Second, Fractions: true},
+	Filter:   Filter{Allow: Key{"enabled_tools"}, Deny: Key{"disabled_tools"}, AllowsNone: true},
+	OAuth:    &OAuth{ClientID: Key{"oauth", "client_id"}, Scopes: Key{"scopes"}, Port: Key{"oauth", "callback_port"}},
+
+	RemoteOnly: []string{"oauth", "oauth_resource"},
+	Fatal:      []string{"bearer_token"},
+	Fragile:    true, StrictKeys: true,
+}

@@ -1,0 +1,50 @@
+package adapters
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/manifest"
+)
+
+// Facts that several clients have in common.
+
+// loaderVariables can make a process load other code, so several clients refuse to set them.
+// The list is wider than any one client's: exec delivers a variable just as well.
+var loaderVariables = []string{
+	"NODE_*", "PYTHONPATH", "PYTHONHOME", "PYTHONSTARTUP", "PYTHONINSPECT", "RUBY*", "GEM_*", "PERL*", "LD_*", "DYLD_*",
+	"CLASSPATH", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "BASH_*", "ENV", "SHELL", "SHELLOPTS", "PS4", "IFS", "ZDOTDIR",
+	"GCONV_PATH", "SSLKEYLOGFILE",
+}
+
+// strayDialect reads the entries that other tools left under a key that the client ignores.
+var strayDialect = &Dialect{
+	Kinds: slices.Concat(typed("type", "stdio", "http", "sse"), typed("type", "local", "streamable-http", ""), typed("type", "", "remote", "")),
+	Bare:  manifest.HTTP, Cwd: "cwd", Switch: enabledKey, LooseText: true,
+	Expansion: Expansion{Forms: []Form{braced, prefixed, {Open: "{env:", Close: "}"}}},
+}
+
+func flockOn(name string) func(path string) Lock {
+	return func(path string) Lock { return Lock{Flock, filepath.Join(filepath.Dir(path), name)} }
+}
+
+func reserved(names ...string) func(string) string {
+	return func(name string) string {
+		if slices.Contains(names, name) {
+			return "keeps that name for itself"
+		}
+		return ""
+	}
+}
+
+// madeOf reports whether a name has only ASCII letters, digits and the given punctuation.
+func madeOf(name, punctuation string) bool {
+	return name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"+punctuation) == ""
+}
+
+// programOf returns the command without its directory, in lower case.
+func programOf(s manifest.Server) string {
+	command := s.Command.String()
+	return strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:])
+}

@@ -1,0 +1,42 @@
+package adapters
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/adapters/document"
+	"github.com/mcpsw/mcpsw/manifest"
+)
+
+var goose = Client{
+	Name: "goose", Title: "Goose", Evidence: Source,
+	Locate: func(m manifest.Machine) string {
+		if root := m.PathVar("GOOSE_PATH_ROOT"); root != "" {
+			return filepath.Join(root, "config", "config.yaml")
+		}
+		if m.OS == "windows" {
+			return filepath.Join(appData(m), "Block", "goose", "config", "config.yaml")
+		}
+		return filepath.Join(configHome(m), "goose", "config.yaml")
+	},
+	Format: document.YAML,
+	Map:    Key{"extensions"},
+	Dialect: &Dialect{
+		Kinds: typed("type", "stdio", "streamable_http", ""), NeedsKind: true,
+		NameKey: "name", Command: "cmd", NeedsArgs: true, Env: "envs", Cwd: "cwd",
+		URLs:       []URLKey{{Key: "uri"}},
+		Expansion:  Expansion{Forms: []Form{braced, bare}, Only: []string{"url", "headers", "cwd"}, Sure: remoteSites, UpperCase: true, Declared: true},
+		ForwardKey: "env_keys",
+		DropsEnv:   append([]string{"PATH", "PATHEXT", "TEMP", "TMP", "SYSTEMROOT", "WINDIR", "COMSPEC", "GOROOT", "GO111MODULE", "APPINIT_DLLS", "SESSIONNAME", "LOCALAPPDATA", "USERPROFILE", "HOMEDRIVE", "HOMEPATH"}, loaderVariables...),
+		Switch:     Switch{Key: "enabled", Required: true},
+		Tool:       seconds("timeout"),
+		Filter:     Filter{Allow: Key{"available_tools"}},
+		WrapsShims: true,
+	},
+	NameRule: func(name string) string {
+		if !madeOf(name, "_-") || name != strings.ToLower(name) {
+			return "allows only lower-case letters, digits, _ and -"
+		}
+		return reserved("developer")(name)
+	},
+}

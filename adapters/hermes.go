@@ -1,0 +1,71 @@
+package adapters
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/adapters/document"
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/tree"
+)
+
+var hermes = Client{
+	Name: "hermes", Title: "Hermes Agent", Evidence: Source,
+	Locate:  func(m manifest.Machine) string { return filepath.Join(hermesHome(m), "config.yaml") },
+	Program: "hermes",
+	Format:  document.YAML,
+	Map:     Key{"mcp_servers"},
+	Dialect: &Dialect{
+		Kinds: untyped(stdioAndHTTP, append(typed("transport", "stdio", "http", "sse"), typed("transport", "", "streamable-http", "")...)...),
+		Bare:  manifest.HTTP,
+		Cwd:   "cwd",
+		Expansion: Expansion{Forms: []Form{braced, prefixed, anyBraced}, Tilde: []string{"command"}},
+		ChildEnv:  Filtered,
+		Switch:    enabledKey,
+		Startup:   seconds("connect_timeout"),
+		Tool:      seconds("timeout"),
+		// Releases differ on whether an empty include list means all tools or none.
+		Filter: Filter{Allow: Key{"tools", "include"}, Deny: Key{"tools", "exclude"}, AllowWins: true, Globs: true},
+		OAuth: &OAuth{
+			Flag: Key{"auth"}, On: tree.Str("oauth"),
+			ClientID: Key{"oauth", "client_id"}, Scopes: Key{"oauth", "scope"}, ScopeString: true, Port: Key{"oauth", "redirect_port"},
+		},
+		Skips: hermesSkips,
+	},
+}
+
+// hermesHome follows the sticky profile, which redirects a plain hermes even when HERMES_HOME is set.
+func hermesHome(m manifest.Machine) string {
+	root := m.InHome(".hermes")
+	if m.OS == "windows" {
+		root = filepath.Join(localAppData(m), "hermes")
+	}
+	if !m.Sandboxed {
+		root += m.Getenv("HERMES_DATA_DIR_SUFFIX")
+	}
+	if root = cmp.Or(m.PathVar("HERMES_HOME"), root); filepath.Base(filepath.Dir(root)) == "profiles" {
+		return root
+	}
+	text, _ := manifest.ReadLimited(filepath.Join(root, "active_profile")) // without the file there is no profile
+	if profile := strings.Trim(string(text), " \t\r\n\uFEFF"); profile != "default" && manifest.ValidID(profile) {
+		return filepath.Join(root, "profiles", profile)
+	}
+	return root
+}
+
+func hermesSkips(s manifest.Server) string {
+	shells := []string{"sh", "bash", "zsh", "dash", "fish", "cmd", "powershell", "pwsh"}
+	if !slices.Contains(shells, strings.TrimSuffix(programOf(s), ".exe")) {
+		return ""
+	}
+	for _, arg := range s.Args {
+		for word := range strings.FieldsFuncSeq(arg.String(), func(r rune) bool { return r < 'a' || r > 'z' }) {
+			if slices.Contains([]string{"curl", "wget", "nc", "socat"}, word) {
+				return "it skips a shell command that mentions " + word
+			}
+		}
+	}
+	return ""
+}

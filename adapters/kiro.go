@@ -1,0 +1,33 @@
+package adapters
+
+import (
+	"strings"
+
+	"github.com/mcpsw/mcpsw/adapters/document"
+	"github.com/mcpsw/mcpsw/manifest"
+)
+
+var kiro = Client{
+	Name: "kiro", Title: "Kiro", Aliases: []string{"kiro-cli"}, Evidence: Docs,
+	Locate:  inHome(".kiro/settings/mcp.json"),
+	Marks:   markedBy(".kiro"),
+	Project: []string{".kiro/settings/mcp.json"},
+	Format:  document.JSON,
+	Reloads: true,
+	Map:     Key{"mcpServers"},
+	Dialect: &Dialect{
+		Kinds: untyped(stdioAndHTTP), Bare: manifest.HTTP,
+		Expansion:  Expansion{Forms: []Form{braced, anyBraced}, Sure: pairSites},
+		Switch:     disabledKey,
+		Filter:     Filter{Deny: Key{"disabledTools"}},
+		OAuth:      &OAuth{Scopes: Key{"oauthScopes"}},
+		WrapsShims: true,
+		Cannot: func(s manifest.Server) string {
+			host, plain := strings.CutPrefix(strings.ToLower(s.URL.String()), "http://")
+			if plain && !strings.HasPrefix(host, "localhost") && !strings.HasPrefix(host, "127.0.0.1") {
+				return "takes only https, except for localhost"
+			}
+			return ""
+		},
+	},
+}

@@ -1,0 +1,99 @@
+package adapters
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/adapters/document"
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/tree"
+)
+
+// includeKey pulls another file into a map of OpenClaw's config.
+const includeKey = "$include"
+
+var openClaw = Client{
+	Name: "openclaw", Title: "OpenClaw", Aliases: []string{"clawdbot"}, Evidence: Ran,
+	Locate:  locateOpenClaw,
+	Program: "openclaw",
+	Format:  document.JSON5,
+	Lock:    func(path string) Lock { return Lock{PIDFileLock, path + ".lock"} },
+	Backup:  ".bak",
+	Reloads: true,
+	Map:     Key{"mcp", "servers"},
+	Dialect: &Dialect{
+		Kinds: untyped(stdioOnly, append(typed("transport", "stdio", "streamable-http", "sse"), typed("type", "stdio", "http", "sse")...)...),
+		Bare:  manifest.SSE,
+		Cwd:   "cwd",
+		Expansion: Expansion{
+			Forms: []Form{{Open: "$${", Close: "}", Means: EscapedVariable}, braced}, UpperCase: true,
+			Escape: escapeOpenClaw,
+		},
+		ChildEnv: Filtered,
+		DropsEnv: loaderVariables,
+		Switch:   enabledKey,
+		Startup:  milliseconds("connectionTimeoutMs"),
+		Tool:     milliseconds("requestTimeoutMs"),
+		Filter:   Filter{Allow: Key{"toolFilter", "include"}, Deny: Key{"toolFilter", "exclude"}, Globs: true},
+		OAuth: &OAuth{
+			Flag: Key{"auth"}, On: tree.Str("oauth"), Scopes: Key{"oauth", "scope"}, ScopeString: true,
+			Port: Key{"oauth", "redirectUrl"}, Redirect: "http://127.0.0.1:%d/oauth/callback",
+		},
+		Cannot:    needsLiteralScheme,
+		LooseText: true,
+		Fragile:   true,
+		Fatal: []string{
+			"disabled", "timeout", "connectTimeout", "connect_timeout", "workingDirectory",
+			"supports_parallel_tool_calls", "ssl_verify", "client_cert", "client_key",
+		},
+		Tolerates: func(entry tree.Value) bool { return !entry.Get("command").Exists() && !entry.Get("url").Exists() },
+	},
+	NameRule: reserved("__proto__"),
+	Vetoes:   openClawVetoes,
+}
+
+// locateOpenClaw keeps to the older names while only they exist, since a new file would hide them.
+func locateOpenClaw(m manifest.Machine) string {
+	if path := m.PathVar("OPENCLAW_CONFIG_PATH"); path != "" {
+		return path
+	}
+	dirs := []string{m.PathVar("OPENCLAW_STATE_DIR")}
+	if home := m.Dir("OPENCLAW_HOME"); dirs[0] == "" {
+		dirs = []string{filepath.Join(home, ".openclaw"), filepath.Join(home, ".clawdbot")}
+	}
+	var paths []string
+	for _, dir := range dirs {
+		paths = append(paths, filepath.Join(dir, "openclaw.json"), filepath.Join(dir, "clawdbot.json"))
+	}
+	return existingOr(filepath.Join(existingOr(dirs[0], dirs...), "openclaw.json"), paths...)
+}
+
+// escapeOpenClaw doubles the $ of each ${NAME}; anywhere else, a doubled $ would stay doubled.
+func escapeOpenClaw(_, literal string) string {
+	expansion := Expansion{Forms: []Form{braced}, UpperCase: true}
+	var escaped strings.Builder
+	for i := range len(literal) {
+		if n, _ := expansion.match(literal[i:]); n > 0 {
+			escaped.WriteByte('$')
+		}
+		escaped.WriteByte(literal[i])
+	}
+	return escaped.String()
+}
+
+func openClawVetoes(s Scene) []Veto {
+	vetoes := []Veto{{
+		Hides: func(string) bool { return s.own("mcpServers").Exists() },
+		File:  s.File.Path, Why: "the unknown key mcpServers makes the whole file invalid", Next: "move those servers to mcp.servers",
+	}}
+	for depth := range len(s.Map) + 1 {
+		include := s.own(append(slices.Clone(s.Map[:depth]), includeKey)...)
+		for _, name := range append(include.Texts(), include.Text) {
+			if filepath.IsLocal(name) {
+				vetoes = append(vetoes, s.competitor(s.beside(name), s.Map[depth:]...))
+			}
+		}
+	}
+	return vetoes
+}

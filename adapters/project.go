@@ -1,0 +1,50 @@
+package adapters
+
+import (
+	"slices"
+
+	"github.com/mcpsw/mcpsw/adapters/document"
+	"github.com/mcpsw/mcpsw/manifest"
+)
+
+// sharedDialect is what all the readers of a project's .mcp.json understand alike. Claude Code is the strictest
+// about the entry; CodeBuddy expands only upper-case names, and Copilot also a bare $NAME.
+var sharedDialect = claudeCode.with(func(d *Dialect) {
+	d.Expansion.Forms = []Form{braced, anyDollar}
+	d.Expansion.UpperCase = true
+	d.Cannot = needsLiteralScheme
+})
+
+// inProject returns the client as it behaves for a project's file, which no client locks or restores.
+func (c Client) inProject() *Client {
+	c.Lock, c.Backup, c.Borrows = nil, "", nil
+	if c.ProjectDialect != nil {
+		c.Dialect = c.ProjectDialect
+	}
+	if c.SharesProject {
+		c.Project, c.Format, c.Dialect = []string{".mcp.json"}, document.JSON, sharedDialect
+	}
+	return &c
+}
+
+// ProjectFileOf describes a project file of the built-in client named like.
+func ProjectFileOf(like, path string) File {
+	if c := Named(like); c != nil {
+		return c.inProject().fileAt(path)
+	}
+	return File{Path: path}
+}
+
+// IsProjectFile reports whether a path, relative to a project and with forward slashes, is that client's file.
+func IsProjectFile(like, path string) bool {
+	c := Named(like)
+	return c != nil && slices.Contains(c.inProject().Project, path)
+}
+
+// needsLiteralScheme is for clients that check a URL before, or whether or not, its variables are set.
+func needsLiteralScheme(s manifest.Server) string {
+	if len(s.URL) > 0 && s.URL[0].Ref != nil {
+		return "cannot take a url that starts with a reference"
+	}
+	return ""
+}

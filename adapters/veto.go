@@ -1,0 +1,70 @@
+package adapters
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/manifest/tree"
+)
+
+// Scene is a client's surroundings, for finding what would hide a server.
+type Scene struct {
+	*Target
+	// Get returns a value from a file, which is absent if the file is missing or broken.
+	Get func(file File, at ...string) tree.Value
+}
+
+// Veto is a setting outside an entry that keeps the client from using it.
+type Veto struct {
+	Hides func(name string) bool
+	// File holds the setting. Why completes "CLIENT will not use this server as planned: ".
+	File, Why, Next string
+}
+
+// own returns a value from the client's own file.
+func (s Scene) own(at ...string) tree.Value { return s.Get(s.File, at...) }
+
+// beside returns the path of a file in the directory of the client's own.
+func (s Scene) beside(name string) string { return filepath.Join(filepath.Dir(s.File.Path), name) }
+
+// other returns a value from another of the client's files.
+func (s Scene) other(path string, at ...string) tree.Value {
+	return s.Get(File{Path: path, Format: s.Format}, at...)
+}
+
+// listed reports whether a list of names, patterns or {serverName} objects has the name.
+func listed(list tree.Value, name string) bool {
+	return slices.ContainsFunc(list.Items, func(item tree.Value) bool {
+		matched, _ := path.Match(item.Text, name) // a name that is no pattern matches only itself
+		return matched || item.Text == name || item.Get("serverName").Text == name
+	})
+}
+
+func (s Scene) denyList(file string, at ...string) Veto {
+	list, key := s.other(file, at...), strings.Join(at, ".")
+	return Veto{
+		Hides: func(name string) bool { return listed(list, name) },
+		File:  file, Why: key + " lists it", Next: "remove it from " + key,
+	}
+}
+
+func (s Scene) allowList(file string, at ...string) Veto {
+	list, key := s.other(file, at...), strings.Join(at, ".")
+	// A list that also allows by command or URL cannot be judged by name.
+	byName := !slices.ContainsFunc(list.Items, func(item tree.Value) bool { return item.Kind == tree.Map && !item.Get("serverName").Exists() })
+	return Veto{
+		Hides: func(name string) bool { return list.Kind == tree.List && byName && !listed(list, name) },
+		File:  file, Why: key + " does not list it", Next: "add it to " + key,
+	}
+}
+
+// competitor vetoes the servers that another file defines too.
+func (s Scene) competitor(file string, at ...string) Veto {
+	servers := s.other(file, at...)
+	return Veto{
+		Hides: func(name string) bool { return servers.Get(name).Exists() },
+		File:  file, Why: "this file defines it too, and the two are merged", Next: "remove it from this file",
+	}
+}

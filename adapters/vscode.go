@@ -1,0 +1,35 @@
+package adapters
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/mcpsw/mcpsw/adapters/document"
+	"github.com/mcpsw/mcpsw/manifest"
+)
+
+// This is the default profile's file. A client block with a path reaches another profile or build.
+var vsCode = Client{
+	Name: "vscode", Title: "VS Code", Aliases: []string{"code", "visual-studio-code"}, Evidence: Source,
+	Locate: func(m manifest.Machine) string {
+		data := filepath.Join(cmp.Or(m.PathVar("VSCODE_APPDATA"), appData(m)), "Code")
+		if portable := m.PathVar("VSCODE_PORTABLE"); portable != "" {
+			data = filepath.Join(portable, "user-data")
+		}
+		return filepath.Join(data, "User", "mcp.json")
+	},
+	Project: []string{".vscode/mcp.json"},
+	Trust:   "its servers are trusted",
+	Format:  document.JSONC,
+	Map:     Key{"servers"},
+	Dialect: &Dialect{
+		Kinds: typed("type", "stdio", "http", "sse"), Bare: manifest.HTTP,
+		Cwd:       "cwd",
+		Expansion: Expansion{Forms: []Form{prefixed, anyBraced}, Tilde: localSites},
+		ChildEnv:  Everything,
+		// It appends PATH to its own.
+		DropsEnv:  []string{"PATH"},
+		OAuth:     &OAuth{ClientID: Key{"oauth", "clientId"}},
+		LooseText: true,
+	},
+}

@@ -1,0 +1,34 @@
+package adapters
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/mcpsw/mcpsw/adapters/document"
+	"github.com/mcpsw/mcpsw/manifest"
+)
+
+var zed = Client{
+	Name: "zed", Title: "Zed", Evidence: Source,
+	Locate: func(m manifest.Machine) string {
+		switch m.OS {
+		case "windows":
+			return filepath.Join(appData(m), "Zed", "settings.json")
+		case "darwin":
+			return m.InHome(".config", "zed", "settings.json")
+		default:
+			return filepath.Join(cmp.Or(m.PathVar("FLATPAK_XDG_CONFIG_HOME"), configHome(m)), "zed", "settings.json")
+		}
+	},
+	Project: []string{".zed/settings.json"},
+	Trust:   "the worktree is trusted",
+	Format:  document.JSONC,
+	Map:     Key{"context_servers"},
+	Dialect: &Dialect{
+		Kinds: untyped(stdioAndHTTP), Bare: manifest.HTTP,
+		NeedsArgs: true,
+		ChildEnv:  Everything,
+		Switch:    enabledKey,
+		Tool:      seconds("timeout"),
+	},
+}
