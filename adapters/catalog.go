@@ -30,6 +30,11 @@ func Named(spelling string) *Client {
 	return nil
 }
 
+// Rank returns the position of a built-in client in All.
+func Rank(name string) int {
+	return slices.IndexFunc(All, func(c *Client) bool { return c.Name == name })
+}
+
 func fold(name string) string {
 	return strings.Map(func(r rune) rune {
 		if strings.ContainsRune("-_ ", r) {

@@ -17,7 +17,9 @@ var cline = Client{
 		data := cmp.Or(m.PathVar("CLINE_DATA_DIR"), filepath.Join(m.Dir("CLINE_DIR", ".cline"), "data"))
 		return cmp.Or(m.PathVar("CLINE_MCP_SETTINGS_PATH"), filepath.Join(data, "settings", "cline_mcp_settings.json"))
 	},
-	Marks:      func(m manifest.Machine) []string { return []string{m.Dir("CLINE_DIR", ".cline"), m.PathVar("CLINE_DATA_DIR")} },
+	Marks: func(m manifest.Machine) []string {
+		return []string{m.Dir("CLINE_DIR", ".cline"), m.PathVar("CLINE_DATA_DIR")}
+	},
 	Program:    "cline",
 	Format:     document.JSON,
 	RefusesBOM: true,

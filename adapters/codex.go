@@ -16,7 +16,7 @@ var codex = Client{
 	Format:  document.TOML,
 	Map:     Key{"mcp_servers"},
 	Dialect: codexDialect,
-	Others:  []OtherMap{{At: Key{"mcp", "servers"}, Dialect: strayDialect, Stranded: true}},
+	Others:  []OtherMap{{At: Key{"mcp", "servers"}, Dialect: codexStrays, Stranded: true}},
 	NameRule: func(name string) string {
 		switch {
 		case name == "codex_apps":
@@ -43,3 +43,8 @@ var codexDialect = &Dialect{
 	Fatal:      []string{"bearer_token"},
 	Fragile:    true, StrictKeys: true,
 }
+
+// codexStrays reads what other tools left under mcp.servers, in Codex's spelling or in their own.
+var codexStrays = codexDialect.with(func(d *Dialect) {
+	d.Kinds, d.OtherHeaders, d.StrictKeys, d.LooseText = strayDialect.Kinds, "headers", false, true
+})

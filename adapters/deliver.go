@@ -41,6 +41,14 @@ func (t *Target) Deliver(d *Dialect, want manifest.Target) Delivery {
 	if s.Disabled && d.Switch.Key == "" {
 		return out
 	}
+	if t.File.Path == "" {
+		return t.refuse(gap{code: diag.UnsupportedField, what: "has no project file", remedy: "declare the server in a user manifest"}, s)
+	}
+	if t.NameRule != nil && t.NameRule(want.Name) != "" {
+		out.Diagnostics = diag.List{diag.Errorf(diag.InvalidServerID, "%s refuses the name %q: it %s", t.Name, want.Name, t.NameRule(want.Name)).
+			Next(`give it another name there: client %q { name = "..." }`, t.Name)}
+		return out
+	}
 	w := t.writeNative(d, want.Name, s)
 	if len(w.gaps) > 0 {
 		// The gap that is hardest to close decides.
@@ -186,6 +194,11 @@ func (t *Target) addExtra(w *draft, extra tree.Value) (problems diag.List) {
 		w.own(extraField(leaf.Path), leaf.Path, leaf.Value)
 	}
 	return problems
+}
+
+// HasEscapes reports whether a string of an entry may spell some literal text in another way.
+func HasEscapes(text string) bool {
+	return launch.HasEscapes(text) || strings.Contains(text, "$$") || strings.Contains(text, escapedBrace)
 }
 
 // PluginState is the entry that marks a server as an enabled plugin in a client's settings.

@@ -25,8 +25,8 @@ type Dialect struct {
 	NeedsArgs         bool
 	// URLs is "url" unless set. The first that suits the transport is written, and the last present is read.
 	URLs []URLKey
-	// Headers is "headers" unless set.
-	Headers string
+	// Headers is "headers" unless set. OtherHeaders is read in its absence.
+	Headers, OtherHeaders string
 	// Nested is a key under which the connection may stand instead; it then wins.
 	Nested string
 	// NameKey must repeat the entry's own name.

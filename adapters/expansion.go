@@ -61,9 +61,9 @@ var (
 	// editorVariables belong to an editor, although they look like the environment's.
 	editorVariables = []string{"userHome", "workspaceFolder", "workspaceFolderBasename", "pathSeparator"}
 
-	localSites = []string{"command", "args", "cwd"}
+	localSites  = []string{"command", "args", "cwd"}
 	remoteSites = []string{"url", "headers"}
-	pairSites = []string{"env", "headers"}
+	pairSites   = []string{"env", "headers"}
 )
 
 // triggers holds the first byte of every form.

@@ -99,7 +99,7 @@ func (d *Dialect) keys(field Field) []Key {
 			add(nil, u.Key)
 		}
 	case fieldHeaders:
-		add(nil, d.headersKey(), d.BearerKey, d.HeaderVarsKey)
+		add(nil, d.headersKey(), d.OtherHeaders, d.BearerKey, d.HeaderVarsKey)
 	case fieldEnabled:
 		add(nil, d.Switch.Key)
 	case fieldStartup:

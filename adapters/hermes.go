@@ -18,9 +18,9 @@ var hermes = Client{
 	Format:  document.YAML,
 	Map:     Key{"mcp_servers"},
 	Dialect: &Dialect{
-		Kinds: untyped(stdioAndHTTP, append(typed("transport", "stdio", "http", "sse"), typed("transport", "", "streamable-http", "")...)...),
-		Bare:  manifest.HTTP,
-		Cwd:   "cwd",
+		Kinds:     untyped(stdioAndHTTP, append(typed("transport", "stdio", "http", "sse"), typed("transport", "", "streamable-http", "")...)...),
+		Bare:      manifest.HTTP,
+		Cwd:       "cwd",
 		Expansion: Expansion{Forms: []Form{braced, prefixed, anyBraced}, Tilde: []string{"command"}},
 		ChildEnv:  Filtered,
 		Switch:    enabledKey,

@@ -49,9 +49,7 @@ func (m *merger) connection() {
 		for _, key := range m.keys(Connection) {
 			m.set(slices.Concat(under, key), m.wanted.Value.Get(key...))
 		}
-		for _, key := range m.foreignKeys(m.wanted.server.Transport) {
-			m.drop(key, "the new transport forbids it")
-		}
+		m.dropForbidden()
 	} else {
 		for _, field := range connectionFields {
 			if !m.found.Same(m.wanted, field) {
@@ -59,8 +57,18 @@ func (m *merger) connection() {
 			}
 		}
 	}
-	if origin(m.found) != origin(m.wanted) {
-		for _, key := range m.Login {
+	m.dropLogin(origin(m.found))
+}
+
+func (m *merger) dropForbidden() {
+	for _, key := range m.foreignKeys(m.wanted.server.Transport) {
+		m.drop(key, "the new transport forbids it")
+	}
+}
+
+func (m *merger) dropLogin(former string) {
+	for _, key := range m.Login {
+		if former != origin(m.wanted) {
 			m.drop(key, "that login was for another origin")
 		}
 	}

@@ -13,7 +13,9 @@ import (
 
 var openCode = Client{
 	Name: "opencode", Title: "OpenCode", Evidence: Ran,
-	Locate:  func(m manifest.Machine) string { return withServers(filepath.Join(configHome(m), "opencode"), openCodeFiles) },
+	Locate: func(m manifest.Machine) string {
+		return withServers(filepath.Join(configHome(m), "opencode"), openCodeFiles)
+	},
 	Program: "opencode",
 	Project: []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"},
 	Format:  openCodeFormat,

@@ -30,7 +30,7 @@ func (c Client) inProject() *Client {
 // ProjectFileOf describes a project file of the built-in client named like.
 func ProjectFileOf(like, path string) File {
 	if c := Named(like); c != nil {
-		return c.inProject().fileAt(path)
+		return c.inProject().FileAt(path)
 	}
 	return File{Path: path}
 }

@@ -135,7 +135,9 @@ func (e *Entry) readRemote(v, address tree.Value) {
 	if s.URL = e.text(fieldURL, "url", address); len(s.URL) == 0 {
 		e.refuse(fieldURL, "it has no URL")
 	}
-	s.Headers = e.pairs(fieldHeaders, v.Get(d.headersKey()))
+	if s.Headers = e.pairs(fieldHeaders, v.Get(d.headersKey())); s.Headers == nil {
+		s.Headers = e.pairs(fieldHeaders, v.Get(d.OtherHeaders))
+	}
 	set := func(name string, value manifest.Text) {
 		s.Headers = slices.DeleteFunc(s.Headers, func(p manifest.Pair) bool { return strings.EqualFold(p.Name, name) })
 		s.Headers = append(s.Headers, manifest.Pair{Name: name, Value: value})

@@ -45,14 +45,14 @@ func NewTarget(name, like string, m *manifest.Manifest, machine manifest.Machine
 	t := &Target{Name: name, Client: c, OS: cmp.Or(block.OS, machine.OS), machine: machine, mcpswPath: m.Program, moved: block.Path != ""}
 	if t.InProject = m.Scope == manifest.Project; t.InProject {
 		if t.Client = c.inProject(); len(t.Project) > 0 {
-			t.File = t.fileAt(firstExisting(m.Dir, t.Project...))
+			t.File = t.FileAt(firstExisting(m.Dir, t.Project...))
 		}
 		return t
 	}
 	if block.Path == "" {
 		block.Path = c.Locate(machine)
 	}
-	t.File = c.fileAt(block.Path)
+	t.File = c.FileAt(block.Path)
 	if block.OS == "" && onWSL(block.Path) {
 		t.OS = "linux"
 	}
@@ -62,7 +62,7 @@ func NewTarget(name, like string, m *manifest.Manifest, machine manifest.Machine
 		t.Client = &onWindows
 	}
 	if block.PluginState {
-		t.PluginFile = c.fileAt(t.settings())
+		t.PluginFile = c.FileAt(t.settings())
 	}
 	return t
 }
@@ -99,6 +99,14 @@ func (c *Client) installedOn(m manifest.Machine) bool {
 	return err == nil
 }
 
+// Place returns where a new server of that name goes.
+func (c *Client) Place(name string) Key { return append(slices.Clip(c.Map), name) }
+
+// IsStranded reports whether the client ignores an entry at that place.
+func (c *Client) IsStranded(at Key) bool {
+	return slices.ContainsFunc(c.Others, func(other OtherMap) bool { return other.Stranded && slices.Equal(other.At, at[:len(at)-1]) })
+}
+
 // DialectAt returns the dialect of the entry at that place.
 func (c *Client) DialectAt(at Key) *Dialect {
 	for _, other := range c.Others {
@@ -112,12 +120,12 @@ func (c *Client) DialectAt(at Key) *Dialect {
 // IsServer reports whether a key of the server map names a server, and not an include or a second map.
 func (c *Client) IsServer(name string) bool {
 	return name != includeKey && !slices.ContainsFunc(c.Others, func(other OtherMap) bool {
-		return slices.Equal(other.At, append(slices.Clip(c.Map), name))
+		return slices.Equal(other.At, c.Place(name))
 	})
 }
 
-// fileAt describes one of the client's files.
-func (c *Client) fileAt(path string) File {
+// FileAt describes one of the client's files.
+func (c *Client) FileAt(path string) File {
 	f := File{Path: path, Format: c.Format, Seed: c.Seed}
 	if c.Lock != nil {
 		f.Lock = c.Lock(path)
@@ -134,7 +142,7 @@ func (c *Client) fileAt(path string) File {
 // FileOf describes a user file of the built-in client named like.
 func FileOf(like, path string) File {
 	if c := Named(like); c != nil {
-		return c.fileAt(path)
+		return c.FileAt(path)
 	}
 	return File{Path: path}
 }

@@ -1,11 +1,11 @@
 package adapters
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
 
@@ -37,8 +37,7 @@ func (s Scene) other(path string, at ...string) tree.Value {
 // listed reports whether a list of names, patterns or {serverName} objects has the name.
 func listed(list tree.Value, name string) bool {
 	return slices.ContainsFunc(list.Items, func(item tree.Value) bool {
-		matched, _ := path.Match(item.Text, name) // a name that is no pattern matches only itself
-		return matched || item.Text == name || item.Get("serverName").Text == name
+		return manifest.Covers([]string{item.Text, item.Get("serverName").Text}, name)
 	})
 }
 

@@ -1,7 +1,6 @@
 package adapters
 
 import (
-
 	"github.com/mcpsw/mcpsw/adapters/document"
 	"github.com/mcpsw/mcpsw/manifest"
 )

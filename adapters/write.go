@@ -2,7 +2,6 @@ package adapters
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -223,12 +222,7 @@ func (w *draft) filters(allow, deny []string) {
 		allow = nil
 	}
 	if allow != nil && (f.AllowWins || f.Deny == nil) && !slices.ContainsFunc(allow, wild) {
-		allow = slices.DeleteFunc(slices.Clone(allow), func(tool string) bool {
-			return slices.ContainsFunc(deny, func(pattern string) bool {
-				matched, _ := path.Match(pattern, tool) // a name that is no pattern matches only itself
-				return matched || pattern == tool
-			})
-		})
+		allow = slices.DeleteFunc(slices.Clone(allow), func(tool string) bool { return manifest.Covers(deny, tool) })
 		deny = nil
 	}
 	switch {

@@ -9,6 +9,9 @@ const (
 	LocalFileName = "mcpsw.local.hcl"
 )
 
+// ProjectStateName is the ownership record beside a project's manifest.
+const ProjectStateName = "mcpsw.state.json"
+
 // Scope says which of a client's files a manifest is about.
 type Scope string
 
@@ -35,6 +38,23 @@ type Manifest struct {
 	Clients                 map[string]Client
 	Secrets                 map[string]*Secret
 	Servers                 []Declared
+}
+
+// ProjectDir returns Dir for a project, and "" in user scope.
+func (m *Manifest) ProjectDir() string {
+	if m.Scope == Project {
+		return m.Dir
+	}
+	return ""
+}
+
+// NoSuchServer is the error for an ID that the manifest does not declare.
+func (m *Manifest) NoSuchServer(id string) diag.Diagnostic {
+	ids := make([]string, len(m.Servers))
+	for i, s := range m.Servers {
+		ids[i] = s.ID
+	}
+	return diag.Errorf(diag.ServerNotFound, "there is no server %q", id).In(m.Path).Next("%s", diag.Suggest(id, ids, "`mcpsw list` shows the servers"))
 }
 
 // Client is a top-level client block.

@@ -85,6 +85,18 @@ func (ps Pairs) Get(name string) (Text, bool) {
 // Filtered reports whether the server hides any tool.
 func (s Server) Filtered() bool { return s.AllowTools != nil || len(s.DenyTools) > 0 }
 
+// Covers reports whether any of the patterns, in which * stands for any text, matches a name.
+func Covers(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		pieces := strings.Split(pattern, "*")
+		rest, ok := strings.CutPrefix(name, pieces[0])
+		for i := 1; ok && i < len(pieces)-1; i++ {
+			_, rest, ok = strings.Cut(rest, pieces[i])
+		}
+		return name == pattern || ok && len(pieces) > 1 && strings.HasSuffix(rest, pieces[len(pieces)-1])
+	})
+}
+
 // Site says where in a server a text stands.
 type Site struct {
 	// Attribute is command, args, env, cwd, url or headers.
@@ -119,6 +131,19 @@ func (s Server) Refs() []*Secret {
 		}
 	}
 	return refs
+}
+
+// Inlined yields the secrets whose values are written into that client's file.
+func (s Server) Inlined(client string) iter.Seq[*Secret] {
+	return func(yield func(*Secret) bool) {
+		for _, text := range s.Texts() {
+			for _, p := range text {
+				if p.Ref != nil && p.Ref.Inlined(client) && !yield(p.Ref) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (s *Server) visit(f func(Site, *Text)) {

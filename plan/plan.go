@@ -2,6 +2,9 @@
 package plan
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/tree"
@@ -17,8 +20,25 @@ type Plan struct {
 	Undoes int
 	// Steps has one step for each entry that is wanted or recorded, grouped by file.
 	Steps       []Step
+	Omitted     []Omission
 	Diagnostics diag.List
 }
+
+// Omission is a server that one of its clients does not get.
+type Omission struct {
+	Client, Server string
+	Why            Cause
+}
+
+// Cause is why a server is omitted.
+type Cause string
+
+// The causes.
+const (
+	SwitchedOff   Cause = "off"
+	Unsupported   Cause = "unsupported"
+	SecretMissing Cause = "secret missing"
+)
 
 // Action is what a step does to its entry.
 type Action string
@@ -60,6 +80,8 @@ type Step struct {
 	// Route is how the server reaches the client, and Reason why, if it is not natively.
 	Route  adapters.Route
 	Reason string
+	// Off is set when the manifest switches the entry off.
+	Off bool
 	// Remarks name what else the step does, such as dropping a login.
 	Remarks []string
 	// Secrets are the inline values in After. A file that is written with one becomes 0600.
@@ -68,13 +90,18 @@ type Step struct {
 	Declared []string
 }
 
-// Changes returns the steps that write to a client's file.
-func (p *Plan) Changes() []Step {
-	var changes []Step
-	for _, s := range p.Steps {
-		if s.Action != Keep {
-			changes = append(changes, s)
+// Changing yields the steps that write to a client's file.
+func (p *Plan) Changing() iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		for i := range p.Steps {
+			if p.Steps[i].Action != Keep && !yield(&p.Steps[i]) {
+				return
+			}
 		}
 	}
-	return changes
+}
+
+// HasChanges reports whether any step writes to a client's file.
+func (p *Plan) HasChanges() bool {
+	return slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Action != Keep })
 }

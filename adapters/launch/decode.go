@@ -134,6 +134,8 @@ func (d *decoder) expandPlaceholders() (err error) {
 		switch {
 		case kind == "env" && name != "":
 			return &manifest.Secret{Env: name}
+		case kind == "dir" && (manifest.Dir(name) == manifest.HomeDir || manifest.Dir(name) == manifest.ProjectDir):
+			return &manifest.Secret{Dir: manifest.Dir(name)}
 		case kind != "secret":
 			return nil
 		case d.secrets[name] == nil:

@@ -27,7 +27,7 @@ const format = "1"
 func Encode(mode Mode, s manifest.Server, safe func(literal string) bool) []manifest.Text {
 	e := encoder{safe: safe, refs: s.Refs(), args: manifest.Literals(string(mode), "--format="+format)}
 	for _, secret := range e.refs {
-		if secret.Env == "" {
+		if secret.Env == "" && secret.Dir == "" {
 			e.flag("--secret", source(secret)...)
 		}
 	}
@@ -41,6 +41,9 @@ func Encode(mode Mode, s manifest.Server, safe func(literal string) bool) []mani
 	}
 	return e.args
 }
+
+// AliasPrefix before a variable's name forwards it in a client that would drop or overwrite the name itself.
+const AliasPrefix = "MCPSW_ENV_"
 
 // Variables lists the environment variables that must reach the launcher.
 func Variables(s manifest.Server) []string {
@@ -112,6 +115,8 @@ func (e *encoder) pieces(t manifest.Text, prefix ...piece) []piece {
 		switch {
 		case part.Ref == nil:
 			prefix = append(prefix, piece{text: part.Text, raw: part.Raw})
+		case part.Ref.Dir != "":
+			prefix = append(prefix, placeholder("dir", string(part.Ref.Dir)))
 		case part.Ref.Env != "":
 			prefix = append(prefix, placeholder("env", part.Ref.Env))
 		default:

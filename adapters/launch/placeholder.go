@@ -10,8 +10,11 @@ import (
 	"github.com/mcpsw/mcpsw/manifest"
 )
 
-// A placeholder is @[env:NAME], @[secret:NAME] or, for one character, @[u+HEX]. No client expands these.
+// A placeholder is @[env:NAME], @[secret:NAME], @[dir:NAME] or, for one character, @[u+HEX]. No client expands these.
 const opener, closer = "@[", "]"
+
+// HasEscapes reports whether a word of an entry holds an escaped character.
+func HasEscapes(word string) bool { return strings.Contains(word, opener+"u+") }
 
 // Clients act on these characters: on the first two only at the start of a word.
 // Where escaping either of two would do, the later one is escaped.

@@ -32,16 +32,18 @@ func Resolve(ctx context.Context, secret *manifest.Secret, m manifest.Machine) (
 	var value, origin, remedy string
 	var err error
 	switch {
+	case secret.Dir != "":
+		return directory(secret.Dir, m)
 	case secret.Env != "":
 		origin, remedy = "the variable "+secret.Env, "set it where the client is started, or keep the value in a file or command secret"
 		value, err = fromVariable(secret.Env, m)
 	case secret.File != "":
 		origin, remedy = "the file "+m.Abbreviate(secret.File), "run mcpsw secret set "+secret.Name
-		value, err = fromFile(ctx, m.Expand(secret.File))
+		value, err = fromFile(ctx, locate(secret.File, m))
 		value = chomp(value)
 	case secret.Dotenv != "":
 		origin, remedy = secret.Name+" in "+m.Abbreviate(secret.Dotenv), "add a line "+secret.Name+"=VALUE to that file"
-		if value, err = fromFile(ctx, m.Expand(secret.Dotenv)); err == nil {
+		if value, err = fromFile(ctx, locate(secret.Dotenv, m)); err == nil {
 			value, err = dotenvValue(value, secret.Name)
 		}
 	default:
@@ -66,11 +68,12 @@ func Resolve(ctx context.Context, secret *manifest.Secret, m manifest.Machine) (
 
 func fromVariable(name string, m manifest.Machine) (string, error) {
 	// Asked to forward a variable that is not set, some clients pass on the reference itself.
-	value := m.Getenv(name)
-	if value == "" || value == "${"+name+"}" || value == "${env:"+name+"}" {
-		return "", errors.New("it is not set")
+	for _, value := range []string{m.Getenv(name), m.Getenv(AliasPrefix + name)} {
+		if value != "" && value != "${"+name+"}" && value != "${env:"+name+"}" {
+			return value, nil
+		}
 	}
-	return value, nil
+	return "", errors.New("it is not set")
 }
 
 func fromFile(ctx context.Context, path string) (string, error) {

@@ -47,6 +47,7 @@ const (
 	ListingChanged       Code = "mcp.listing_changed"
 	StateInvalid         Code = "mcp.state_invalid"
 	Interrupted          Code = "mcp.interrupted"
+	Borrowed             Code = "mcp.borrowed"
 	Usage                Code = "mcp.usage"
 )
 

@@ -2,6 +2,7 @@
 package tree
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 )
@@ -80,6 +81,17 @@ func (v Value) Texts() []string {
 		texts[i] = item.Text
 	}
 	return texts
+}
+
+// Strings yields every string in v, at any depth.
+func (v Value) Strings() iter.Seq[string] {
+	return func(yield func(string) bool) { v.walk(yield) }
+}
+
+func (v Value) walk(yield func(string) bool) bool {
+	return (v.Kind != String || yield(v.Text)) &&
+		!slices.ContainsFunc(v.Items, func(item Value) bool { return !item.walk(yield) }) &&
+		!slices.ContainsFunc(v.Members, func(m Member) bool { return !m.Value.walk(yield) })
 }
 
 // Get follows a path of keys. It returns an absent value where the path leads nowhere.

@@ -1,32 +1,80 @@
 package observe
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/adapters/document"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
 
-// Entry returns the value at a path of keys, absent if there is none. It reads each map once,
-// so that looking up all its entries takes linear time.
+// index is a map of a file, read once so that looking up all its entries takes linear time.
+type index struct {
+	members []tree.Member
+	byKey   map[string]int
+	err     error
+}
+
+// Entry returns the value at a path of keys, absent if there is none. It fails if what should hold it is no map.
 func (f *File) Entry(at []string) (tree.Value, error) {
-	if f.Err != nil {
-		return tree.Value{}, f.Err
+	parent := f.index(at[:len(at)-1])
+	if i, ok := parent.byKey[at[len(at)-1]]; ok {
+		return parent.members[i].Value, nil
 	}
-	parent, name := at[:len(at)-1], at[len(at)-1]
-	key := strings.Join(parent, "\x00")
+	return tree.Value{}, parent.err
+}
+
+// Members returns the entries of the map at a path of keys, and none if there is no such map.
+func (f *File) Members(at []string) []tree.Member { return f.index(at).members }
+
+// Place returns where a server's entry belongs: in the client's server map, unless only another map
+// that the client reads has it. f may be nil.
+func (f *File) Place(t *adapters.Target, name string) []string {
+	usual := t.Place(name)
+	for _, other := range t.Others {
+		if f == nil || other.Stranded {
+			continue
+		}
+		if _, there := f.index(other.At).byKey[name]; there {
+			if _, both := f.index(t.Map).byKey[name]; !both {
+				return append(slices.Clip(other.At), name)
+			}
+		}
+	}
+	return usual
+}
+
+func (f *File) index(at []string) *index {
+	if f.Err != nil {
+		return &index{err: f.Err}
+	}
+	key := strings.Join(at, "\x00")
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	entries, ok := f.maps[key]
-	if !ok {
-		m, err := f.Doc.Get(parent...)
-		if err != nil {
-			return tree.Value{}, Invalid(f.Path, err)
+	if f.maps[key] == nil {
+		m, err := f.mapAt(at)
+		x := &index{members: m.Members, byKey: make(map[string]int, len(m.Members))}
+		for i, member := range m.Members {
+			x.byKey[member.Key] = i
 		}
-		entries = make(map[string]tree.Value, len(m.Members))
-		for _, member := range m.Members {
-			entries[member.Key] = member.Value
+		if f.maps[key] = x; err != nil {
+			x.err = Invalid(f.Path, err)
 		}
-		f.maps[key] = entries
 	}
-	return entries[name], nil
+	return f.maps[key]
+}
+
+func (f *File) mapAt(at []string) (tree.Value, error) {
+	v, err := f.Doc.Get(at...)
+	switch {
+	case err != nil || v.Kind == tree.Map || v.Kind == tree.Null:
+		return v, err
+	case v.Exists():
+		line, column := f.Doc.Position(at...)
+		return v, &document.Error{Line: line, Column: column, Reason: strings.Join(at, ".") + " is not a map"}
+	case len(at) > 1:
+		_, err = f.mapAt(at[:len(at)-1])
+	}
+	return v, err
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/document"
 	"github.com/mcpsw/mcpsw/manifest/diag"
-	"github.com/mcpsw/mcpsw/manifest/tree"
 )
 
 // Some clients leave their file empty or absent for a moment while they write it.
@@ -36,13 +35,13 @@ type File struct {
 	Err error
 
 	mu   sync.Mutex
-	maps map[string]map[string]tree.Value
+	maps map[string]*index
 }
 
 // Read reads and parses a file. A missing or empty one is awaited for up to a second if entries
 // are expected in it, or if its client seems to be writing.
 func Read(file adapters.File, expected bool) *File {
-	f := &File{File: file, maps: map[string]map[string]tree.Value{}}
+	f := &File{File: file, maps: map[string]*index{}}
 	take := func() { f.Snapshot, f.Err = Take(file.Path, Limit(file.Format)) }
 	take()
 	for deadline := time.Now().Add(patience); f.Err == nil && len(f.Data) == 0; {

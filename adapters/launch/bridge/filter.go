@@ -3,6 +3,8 @@ package bridge
 import (
 	"encoding/json"
 	"slices"
+
+	"github.com/mcpsw/mcpsw/manifest"
 )
 
 // Filter says which tools the client may see and call. Names match exactly.
@@ -13,7 +15,7 @@ type Filter struct {
 
 // Permits reports whether the tool passes.
 func (f Filter) Permits(tool string) bool {
-	return (f.Allow == nil || slices.Contains(f.Allow, tool)) && !slices.Contains(f.Deny, tool)
+	return (f.Allow == nil || manifest.Covers(f.Allow, tool)) && !manifest.Covers(f.Deny, tool)
 }
 
 func (f Filter) active() bool { return f.Allow != nil || len(f.Deny) > 0 }

@@ -1,0 +1,288 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/tree"
+)
+
+// claim is one client's interest in an entry: a want, a record or both.
+type claim struct {
+	*site
+	want *want
+	was  *Record
+}
+
+// entry is one key of one file. Several clients claim it when they share the file.
+type entry struct {
+	at     []string
+	found  tree.Value
+	claims []claim
+	// holder is a record that this plan does not settle: someone still wants the entry.
+	holder *Record
+	// from is its former key, when it is renamed.
+	from string
+}
+
+func (e *entry) wanted() bool {
+	return slices.ContainsFunc(e.claims, func(c claim) bool { return c.want != nil })
+}
+
+// file is the entries of one file that are wanted or on record, in order.
+type file struct {
+	*planner
+	first   *site
+	entries []*entry
+	byKey   map[string]*entry
+	err     error
+}
+
+func keyOf(at []string) string { return strings.Join(at, "\x00") }
+
+// settle decides every entry of one file.
+func (p *planner) settle(sites []*site) {
+	f := &file{planner: p, first: sites[0], byKey: make(map[string]*entry, len(sites[0].wants))}
+	for _, s := range sites {
+		f.claim(s)
+	}
+	for _, s := range sites {
+		f.hold(p.outside[s.file.Path])
+	}
+	f.findRenames()
+	if f.err != nil {
+		f.first.reportUnreadable(f.err)
+		return
+	}
+	for _, e := range f.entries {
+		if e.wanted() {
+			p.converge(e)
+		} else {
+			p.release(e)
+		}
+	}
+	for _, s := range sites {
+		p.findObstacles(s, f)
+	}
+}
+
+func (f *file) entry(at []string) *entry {
+	key := keyOf(at)
+	if f.byKey[key] == nil {
+		e := &entry{at: at}
+		var err error
+		if e.found, err = f.first.found.Entry(at); err != nil {
+			f.err = err
+		}
+		f.byKey[key], f.entries = e, append(f.entries, e)
+	}
+	return f.byKey[key]
+}
+
+func (f *file) claim(s *site) {
+	s.steps = make([]Step, 0, max(len(s.wants), len(s.records)))
+	for i := range s.wants {
+		e := f.entry(s.wants[i].at)
+		e.claims = append(e.claims, claim{site: s, want: &s.wants[i]})
+	}
+	for _, r := range s.records {
+		if d := f.declared[r.Server]; d != nil && f.held[d.ID] {
+			f.hold([]*Record{r})
+		} else {
+			f.entry(r.At).attach(s, r)
+		}
+	}
+}
+
+func (e *entry) attach(s *site, r *Record) {
+	if i := slices.IndexFunc(e.claims, func(c claim) bool { return c.site == s && c.was == nil }); i >= 0 {
+		e.claims[i].was = r
+	} else {
+		e.claims = append(e.claims, claim{site: s, was: r})
+	}
+}
+
+func (f *file) hold(records []*Record) {
+	for _, r := range records {
+		f.entry(r.At).holder = r
+	}
+}
+
+// findRenames lets a wanted entry that is not there yet take over the one that its server had under another key.
+func (f *file) findRenames() {
+	left := map[string]*entry{}
+	for _, e := range f.entries {
+		if len(e.claims) > 0 && !e.wanted() {
+			left[e.claims[0].was.Server] = e
+		}
+	}
+	for _, e := range f.entries {
+		if e.found.Exists() || !e.wanted() {
+			continue
+		}
+		server, parent := e.claims[0].want.server, e.at[:len(e.at)-1]
+		old := left[server.ID]
+		if old == nil && server.RenamedFrom != "" {
+			if old = left[server.RenamedFrom]; old == nil {
+				old = f.entry(append(slices.Clip(parent), server.RenamedFrom))
+			}
+		}
+		if old == nil || !old.found.Exists() || old.wanted() || old.holder != nil || !slices.Equal(old.at[:len(old.at)-1], parent) {
+			continue
+		}
+		e.found, e.from = old.found, old.at[len(parent)]
+		for _, c := range old.claims {
+			e.attach(c.site, c.was)
+		}
+		old.found, old.claims = tree.Value{}, nil
+	}
+}
+
+func (p *planner) step(e *entry, c claim) Step {
+	s := Step{Slot: Slot{Client: c.Name, Like: c.Client.Name, File: c.file.Path, At: e.at}, Before: e.found, After: e.found, Was: c.was}
+	if c.want != nil {
+		s.Server = c.want.server.ID
+	} else {
+		s.Server = c.was.Server
+	}
+	s.WasParked = p.Ledger.Parked[p.parking(s.File, s.Server)]
+	s.NowParked = s.WasParked
+	return s
+}
+
+// converge creates or updates an entry that is wanted.
+func (p *planner) converge(e *entry) {
+	after, remarks, flag := p.merge(e)
+	action := Keep
+	if !e.found.Exists() {
+		action = Create
+	} else if e.from != "" || !after.Equal(e.found) {
+		action = Update
+	}
+	created := e.holder != nil && e.holder.Created || action == Create
+	for _, c := range e.claims {
+		created = created || c.was != nil && c.was.Created
+	}
+	for _, c := range e.claims {
+		s, w := p.step(e, c), c.want
+		if w == nil {
+			c.steps = append(c.steps, s)
+			continue
+		}
+		s.Now = &Record{Slot: s.Slot, Manifest: p.Manifest.Identity, Server: s.Server, Created: created, Fields: Fingerprints(w.Entry, w.Fields)}
+		s.Route, s.Reason, s.Off = w.Route, w.Reason, w.Entry.Off()
+		if action != Keep {
+			s.Action, s.After, s.From, s.Remarks, s.Flag = action, after, e.from, remarks, flag
+			s.Secrets, s.Declared = w.secrets, stringsIn(w.Entry.Value)
+			if action == Create {
+				s.NowParked = tree.Value{}
+			}
+			p.flag(c.site, &s, e)
+		}
+		if len(e.claims) > 1 {
+			c.checkShared(e, after, w)
+		}
+		c.steps = append(c.steps, s)
+	}
+}
+
+// merge returns what a wanted entry becomes, and whether getting there overwrites someone's work.
+func (p *planner) merge(e *entry) (after tree.Value, remarks []string, flag diag.Code) {
+	after, flag = e.found, diag.Conflict
+	overwrites := false
+	for _, c := range e.claims {
+		w := c.want
+		var said []string
+		switch {
+		case c.was != nil && !e.found.Exists():
+			remarks = append(remarks, "it was removed outside mcpsw")
+		case c.was != nil && flag != "" && w == nil:
+			flag = driftIf(edited(c.was, c.DialectAt(e.at).Read(e.found), nil))
+		}
+		switch {
+		case w == nil:
+		case !after.Exists():
+			after, said = p.unpark(c)
+		case after.Equal(w.Entry.Value):
+			if c.was != nil {
+				flag = ""
+			}
+		default:
+			found, fields := c.DialectAt(e.at).Read(after), w.Fields
+			if c.was != nil {
+				fields = withRecorded(fields, c.was)
+				if flag != "" {
+					flag = driftIf(edited(c.was, found, w.Entry))
+				}
+			}
+			after, said = adapters.Merge(found, w.Entry, fields)
+			overwrites = overwrites || !after.Equal(found.Value)
+		}
+		remarks = append(remarks, said...)
+	}
+	if !overwrites || !e.found.Exists() {
+		flag = ""
+	}
+	return after, slices.Compact(remarks), flag
+}
+
+func driftIf(edited bool) diag.Code {
+	if edited {
+		return diag.Drift
+	}
+	return ""
+}
+
+// edited reports whether an owned field is no longer as it was written, nor as it is wanted now.
+func edited(r *Record, found, wanted *adapters.Entry) bool {
+	return slices.ContainsFunc(r.Fields, func(f Field) bool {
+		return (wanted == nil || !found.Same(wanted, f.Name)) && found.Fingerprint(f.Name) != f.Fingerprint
+	})
+}
+
+func withRecorded(fields []adapters.Field, r *Record) []adapters.Field {
+	for _, f := range r.Fields {
+		if !slices.Contains(fields, f.Name) {
+			fields = append(slices.Clip(fields), f.Name)
+		}
+	}
+	return fields
+}
+
+// Fingerprints returns what a record keeps of an entry's fields.
+func Fingerprints(e *adapters.Entry, fields []adapters.Field) []Field {
+	prints := make([]Field, len(fields))
+	for i, name := range fields {
+		prints[i] = Field{Name: name, Fingerprint: e.Fingerprint(name)}
+	}
+	return prints
+}
+
+// checkShared refuses an entry that cannot suit all the clients that read its file.
+func (s *site) checkShared(e *entry, after tree.Value, w *want) {
+	final := s.DialectAt(e.at).Read(after)
+	if slices.ContainsFunc(w.Fields, func(field adapters.Field) bool { return !final.Same(w.Entry, field) }) {
+		s.diagnostics = append(s.diagnostics, diag.Errorf(diag.InvalidSpec, "%s shares this file with a client that needs another entry for the server", s.Name).
+			For(s.Name, w.server.ID).In(s.file.Path).Next("make their client blocks agree, or target only one of them"))
+	}
+}
+
+// release deletes an entry that is no longer wanted, unless someone else wants it or destroy must spare it.
+func (p *planner) release(e *entry) {
+	stays, drifted := !e.found.Exists() || e.holder != nil, true
+	for _, c := range e.claims {
+		stays = stays || p.Goal == Destroy && !c.was.Created
+		drifted = drifted && edited(c.was, c.DialectAt(e.at).Read(e.found), nil)
+	}
+	for _, c := range e.claims {
+		s := p.step(e, c)
+		if !stays {
+			s.Action, s.After, s.Flag = Delete, tree.Value{}, driftIf(drifted)
+			p.park(&s, c)
+			p.flag(c.site, &s, e)
+		}
+		c.steps = append(c.steps, s)
+	}
+}

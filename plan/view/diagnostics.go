@@ -1,0 +1,69 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/manifest/diag"
+)
+
+// mostServers is how many servers one diagnostic names before it only counts them.
+const mostServers = 8
+
+// Diagnostics prints each problem with its place and next step. Those that differ only in their server are joined.
+func (p *Printer) Diagnostics(list diag.List) {
+	var distinct diag.List
+	servers := map[diag.Diagnostic][]string{}
+	for _, d := range list {
+		key := sameBut(d)
+		if _, seen := servers[key]; !seen {
+			distinct = append(distinct, d)
+		}
+		servers[key] = append(servers[key], d.Server)
+	}
+	// The gravest come last, where the eye is.
+	order := []diag.Severity{diag.Note, diag.Warning, diag.Error}
+	slices.SortStableFunc(distinct, func(a, b diag.Diagnostic) int {
+		return slices.Index(order, a.Severity) - slices.Index(order, b.Severity)
+	})
+	for _, d := range distinct {
+		p.diagnostic(d, slices.Compact(servers[sameBut(d)]))
+	}
+}
+
+func sameBut(d diag.Diagnostic) diag.Diagnostic {
+	if d.Excerpt == "" && d.Server != "" {
+		d.Server, d.Line, d.Column = "", 0, 0
+	}
+	return d
+}
+
+func (p *Printer) diagnostic(d diag.Diagnostic, servers []string) {
+	style := map[diag.Severity]Style{diag.Error: Red, diag.Warning: Yellow, diag.Note: Cyan}[d.Severity]
+	p.Write(style+Bold, string(d.Severity))
+	p.Write(Faint, " "+string(d.Code))
+	if len(servers) > mostServers {
+		servers = append(servers[:mostServers-1], fmt.Sprintf("%d more", len(servers)-mostServers+1))
+	}
+	subject := Join(servers)
+	if d.Client != "" && !strings.Contains(d.Message, d.Client) {
+		subject = strings.TrimPrefix(subject+" in "+d.Client, " in ")
+	}
+	if subject != "" {
+		p.Write(Bold, "  "+subject)
+	}
+	if d.File != "" && (d.Severity != diag.Note || d.Line == 0) {
+		d.File = p.Path(d.File)
+		p.Write(Plain, "  "+d.Place.String())
+	}
+	p.End()
+	p.Line(Plain, "  %s", d.Message)
+	if d.Excerpt != "" {
+		p.Write(Faint, fmt.Sprintf("  %4d | ", d.Line))
+		p.Line(Plain, "%s", d.Excerpt)
+	}
+	if d.Hint != "" {
+		p.Line(Faint, "  next: %s", d.Hint)
+	}
+}

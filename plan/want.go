@@ -1,0 +1,168 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/tree"
+)
+
+// request is a server that the manifest wants in one client.
+type request struct {
+	server *manifest.Declared
+	*manifest.Target
+}
+
+// want is the entry that a request comes to.
+type want struct {
+	server *manifest.Declared
+	at     []string
+	adapters.Delivery
+	// secrets are the inline values in the entry.
+	secrets []string
+}
+
+func (p *planner) gatherRequests() {
+	if p.Goal != Converge {
+		return
+	}
+	installed := map[string]bool{}
+	for i := range p.Manifest.Servers {
+		d := &p.Manifest.Servers[i]
+		for j, wanted := range d.Targets {
+			if !p.selects(wanted.Client, d.ID) {
+				continue
+			}
+			t := p.target(wanted.Client, "")
+			if _, known := installed[t.Name]; !known {
+				// A project's files are for the whole team, whatever this machine has.
+				installed[t.Name] = !p.Manifest.OnlyInstalled || t.InProject || t.Installed()
+			}
+			if !installed[t.Name] {
+				continue
+			}
+			s := p.siteOf(t, t.File.Path)
+			s.requests = append(s.requests, request{d, &d.Targets[j]})
+			if t.PluginFile.Path != "" {
+				s = p.siteOf(t, t.PluginFile.Path)
+				s.requests = append(s.requests, request{d, &d.Targets[j]})
+			}
+		}
+	}
+}
+
+// revealSecrets reads each inline secret once, and holds back the servers that need a missing one.
+func (p *planner) revealSecrets() {
+	if len(p.Manifest.Secrets) == 0 {
+		return
+	}
+	missing := map[*manifest.Secret]error{}
+	for _, s := range p.sites {
+		for _, r := range s.requests {
+			for secret := range r.Server.Inlined(s.Name) {
+				if _, known := p.values[secret]; !known {
+					p.values[secret], missing[secret] = p.Reveal(secret)
+				}
+				if err := missing[secret]; err != nil && !p.held[r.server.ID] {
+					p.held[r.server.ID] = true
+					d := diag.From(err)[0].For("", r.server.ID).At(r.server.Place)
+					d.Severity, d.Message = diag.Warning, d.Message+"; the server's entries stay as they are"
+					p.plan.Diagnostics = append(p.plan.Diagnostics, d)
+				}
+			}
+		}
+	}
+}
+
+func (p *planner) deliverAll(s *site) {
+	s.wants = make([]want, 0, len(s.requests))
+	for _, r := range s.requests {
+		if p.held[r.server.ID] {
+			s.omitted = append(s.omitted, Omission{Client: s.Name, Server: r.server.ID, Why: SecretMissing})
+			continue
+		}
+		w := p.deliver(s.Target, s.found.Place(s.Target, r.Name), r)
+		if s.file.Path != s.File.Path {
+			if w.Entry != nil {
+				s.wants = append(s.wants, want{server: r.server, at: adapters.PluginKey(r.Name), Delivery: s.PluginState()})
+			}
+			continue
+		}
+		for _, d := range w.Diagnostics {
+			s.diagnostics = append(s.diagnostics, d.For(s.Name, r.server.ID).At(r.server.Place))
+		}
+		switch {
+		case w.Entry != nil:
+			s.wants = append(s.wants, w)
+		case w.Unsupported:
+			s.omitted = append(s.omitted, Omission{Client: s.Name, Server: r.server.ID, Why: Unsupported})
+		default:
+			s.omitted = append(s.omitted, Omission{Client: s.Name, Server: r.server.ID, Why: SwitchedOff})
+		}
+	}
+}
+
+func (p *planner) deliver(t *adapters.Target, at []string, r request) want {
+	w, wanted := want{server: r.server, at: at}, *r.Target
+	for range wanted.Server.Inlined(t.Name) {
+		wanted.Server = wanted.Server.Rewrite(func(_ manifest.Site, text manifest.Text) (filled manifest.Text) {
+			for _, part := range text {
+				if part.Ref != nil && part.Ref.Inlined(t.Name) {
+					value, revealed := p.values[part.Ref]
+					if !revealed {
+						value = "https://inline" // stands in wherever a secret can, when only checking
+					}
+					part, w.secrets = manifest.Part{Text: value}, append(w.secrets, value)
+				}
+				filled = filled.Append(part)
+			}
+			return filled
+		})
+		break
+	}
+	w.Delivery = t.Deliver(t.DialectAt(at), wanted)
+	if w.Entry != nil && w.secrets != nil {
+		w.secrets = append(w.secrets, escapedSecrets(w)...)
+	}
+	return w
+}
+
+// escapedSecrets returns the strings of an entry in which an inline value may stand in an escaped form.
+func escapedSecrets(w want) []string {
+	if !slices.ContainsFunc(w.secrets, func(value string) bool {
+		return strings.ContainsAny(value, "$@{%`\\") || strings.ContainsAny(value[:1], "~.")
+	}) {
+		return nil
+	}
+	return slices.DeleteFunc(stringsIn(w.Entry.Value), func(text string) bool { return !adapters.HasEscapes(text) })
+}
+
+func stringsIn(v tree.Value) (texts []string) {
+	for text := range v.Strings() {
+		texts = append(texts, text)
+	}
+	return texts
+}
+
+// checkCompatibility refuses a server that none of its clients can take, whether they are selected or not.
+func (p *planner) checkCompatibility() {
+	checked := map[string]bool{}
+	for _, o := range p.plan.Omitted {
+		if o.Why != Unsupported || checked[o.Server] {
+			continue
+		}
+		checked[o.Server] = true
+		d, taken := p.declared[o.Server], false
+		for i := 0; i < len(d.Targets) && !taken; i++ {
+			t := p.target(d.Targets[i].Client, "")
+			taken = !p.deliver(t, t.Place(d.Targets[i].Name), request{d, &d.Targets[i]}).Unsupported
+		}
+		if !taken {
+			p.plan.Diagnostics = append(p.plan.Diagnostics, diag.Errorf(diag.NoCompatibleClient, "none of the server's clients can take it").
+				For("", d.ID).At(d.Place).Next("follow one of the warnings' remedies, or name another client"))
+		}
+	}
+}
