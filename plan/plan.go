@@ -62,6 +62,14 @@ type Slot struct {
 	At []string
 }
 
+// FileIn describes the slot's file, given the plan's Project.
+func (s Slot) FileIn(project string) adapters.File {
+	if project != "" {
+		return adapters.ProjectFileOf(s.Like, s.File)
+	}
+	return adapters.FileOf(s.Like, s.File)
+}
+
 // Step settles one entry.
 type Step struct {
 	Slot
