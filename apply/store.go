@@ -21,9 +21,6 @@ import (
 	"github.com/mcpsw/mcpsw/plan/observe"
 )
 
-// ProjectStateName is the ownership record in a project's directory.
-const ProjectStateName = "mcpsw.state.json"
-
 // How runs of mcpsw wait for each other. One may itself be waiting for a client's lock.
 const (
 	turnPoll     = 5 * time.Millisecond
@@ -51,7 +48,7 @@ func (s *Store) statePath() string   { return filepath.Join(s.dir, "state.json")
 func (s *Store) parkedPath() string  { return filepath.Join(s.dir, "parked.json") }
 func (s *Store) lockPath() string    { return filepath.Join(s.dir, "lock") }
 func (s *Store) historyDir() string  { return filepath.Join(s.dir, "history") }
-func (s *Store) projectPath() string { return filepath.Join(s.project, ProjectStateName) }
+func (s *Store) projectPath() string { return filepath.Join(s.project, manifest.ProjectStateName) }
 
 // journalPath differs by scope, so that an apply settles only what belongs to its own.
 func (s *Store) journalPath() string {

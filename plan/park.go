@@ -9,9 +9,10 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
 
-func (p *planner) parking(file, server string) Parking {
-	return Parking{File: file, Server: server}
-}
+// parkedBy is the key of a parked value that names the manifest, which alone may drop it.
+const parkedBy = "manifest"
+
+func parking(file, server string) Parking { return Parking{File: file, Server: server} }
 
 // park keeps the client's own keys of an entry that goes while its server is still declared.
 func (p *planner) park(s *Step, c claim) {
@@ -19,7 +20,8 @@ func (p *planner) park(s *Step, c claim) {
 		return
 	}
 	if keys := adapters.Park(c.DialectAt(s.At).Read(s.Before), withRecorded(nil, c.was)); keys.Exists() {
-		s.NowParked, s.Remarks = keys, []string{"the client's own keys are kept for its return"}
+		s.NowParked = keys.With([]string{parkedBy}, tree.Str(p.Machine.Abbreviate(p.Manifest.Identity)))
+		s.Remarks = []string{"the client's own keys are kept for its return"}
 	}
 }
 
@@ -27,7 +29,7 @@ func (p *planner) park(s *Step, c claim) {
 func (p *planner) unpark(c claim) (tree.Value, []string) {
 	w := c.want
 	for _, id := range []string{w.server.ID, w.server.RenamedFrom} {
-		if parked := p.Ledger.Parked[p.parking(c.file.Path, id)]; parked.Exists() {
+		if parked := p.Ledger.Parked[parking(c.file.Path, id)]; parked.Exists() {
 			return adapters.Unpark(w.Entry, w.Fields, parked)
 		}
 	}
@@ -41,15 +43,15 @@ func (p *planner) forgetParked() {
 	}
 	created := map[Parking]bool{}
 	for _, s := range p.plan.Steps {
-		created[p.parking(s.File, s.Server)] = s.Action == Create
+		created[parking(s.File, s.Server)] = s.Action == Create
 	}
 	var steps []Step
 	for at, keys := range p.Ledger.Parked {
 		d := p.declared[at.Server]
-		if _, settled := created[at]; settled || at != p.parking(at.File, at.Server) {
+		if _, settled := created[at]; settled || keys.Get(parkedBy).Text != p.Machine.Abbreviate(p.Manifest.Identity) {
 			continue
 		}
-		if d == nil || p.Goal != Converge || created[p.parking(at.File, d.ID)] {
+		if d == nil || p.Goal != Converge || created[parking(at.File, d.ID)] {
 			steps = append(steps, Step{Slot: Slot{File: at.File}, Server: at.Server, WasParked: keys})
 		}
 	}

@@ -147,7 +147,7 @@ func (p *planner) step(e *entry, c claim) Step {
 	} else {
 		s.Server = c.was.Server
 	}
-	s.WasParked = p.Ledger.Parked[p.parking(s.File, s.Server)]
+	s.WasParked = p.Ledger.Parked[parking(s.File, s.Server)]
 	s.NowParked = s.WasParked
 	return s
 }

@@ -1,0 +1,116 @@
+// Command mcpsw keeps the MCP servers of AI coding clients in step with one manifest.
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/mcpsw/mcpsw/manifest/diag"
+)
+
+// command is a kong struct whose Run takes the *session.
+type command struct {
+	name, group, help string
+	flags             interface {
+		// Help gives the details and an example.
+		Help() string
+	}
+}
+
+// The groups, in the order of the help.
+const (
+	converging = "Converge:"
+	editing    = "Edit the manifest:"
+	finding    = "Marketplaces:"
+	inspecting = "Inspect:"
+	launching  = "Run by clients:"
+	other      = "Other:"
+)
+
+func commands() []command {
+	return []command{
+		{"plan", converging, "Show what apply would change.", &planCmd{}},
+		{"apply", converging, "Make the clients' files match the manifest.", &applyCmd{}},
+		{"destroy", converging, "Remove the entries that the manifest created.", &destroyCmd{}},
+
+		// editing
+
+		// finding
+
+		{"validate", inspecting, "Check the manifest.", &validateCmd{}},
+
+		// launching
+
+		{"version", other, "Print the version.", &versionCmd{}},
+	}
+}
+
+// globalFlags are accepted by every command, before or after its name.
+type globalFlags struct {
+	File    string      `short:"f" placeholder:"FILE" help:"The manifest. Default: $$MCPSW_MANIFEST, ./mcpsw.hcl, ~/.config/mcpsw/mcpsw.hcl."`
+	Home    string      `placeholder:"DIR" help:"Use DIR as the home for everything, to try things out."`
+	NoColor bool        `help:"Print no colours."`
+	JSON    bool        `name:"json" help:"Print one JSON document."`
+	Strict  bool        `help:"Fail on warnings."`
+	Version versionFlag `hidden:""`
+}
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	if len(args) == 0 || args[0] == "help" {
+		args = append(slices.Clone(args[min(1, len(args)):]), "--help")
+	}
+	var flags globalFlags
+	ctx, err := newParser(&flags, named(args)).Parse(longFlags(args))
+	if err != nil {
+		flags.JSON = slices.Contains(args, "--json") || slices.Contains(args, "-json")
+		err = diag.Errorf(diag.Usage, "%s", usageError(err)).Next("see `mcpsw --help`")
+	}
+	s, homeErr := newSession(flags)
+	if err == nil {
+		err = homeErr
+	}
+	if err == nil {
+		err = ctx.Run(s)
+	}
+	return s.finish(err)
+}
+
+func newParser(flags *globalFlags, list []command) *kong.Kong {
+	options := []kong.Option{
+		kong.Name("mcpsw"),
+		kong.Description("One manifest for the MCP servers of all your AI coding clients. Start with `mcpsw init`."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+	}
+	for _, c := range list {
+		options = append(options, kong.DynamicCommand(c.name, c.help, c.group, c.flags))
+	}
+	return kong.Must(flags, options...)
+}
+
+// named returns the commands that args mention, or else all: building a command's grammar takes time.
+func named(args []string) []command {
+	if some := slices.DeleteFunc(commands(), func(c command) bool { return !slices.Contains(args, c.name) }); len(some) > 0 {
+		return some
+	}
+	return commands()
+}
+
+// longFlags gives Terraform's spellings, such as -out=FILE, their second dash.
+func longFlags(args []string) []string {
+	long := []string{
+		"auto-approve", "client", "detailed-exitcode", "exclude", "file", "force", "help", "home", "json",
+		"no-color", "out", "profile", "server", "show-secrets", "strict", "var", "version", "yes", "check", "all",
+	}
+	args = slices.Clone(args)
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		if name, _, _ := strings.Cut(args[i], "="); strings.HasPrefix(name, "-") && slices.Contains(long, name[1:]) {
+			args[i] = "-" + args[i]
+		}
+	}
+	return args
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// program is the built command, which all tests here drive.
+var program string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "mcpsw-test")
+	if err == nil {
+		program = filepath.Join(dir, "mcpsw")
+		build := exec.Command("go", "build", "-o", dir, ".")
+		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+		err = build.Run()
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	defer os.RemoveAll(dir)
+	m.Run()
+}
+
+// TestScript runs testdata/script. Each script has the home $WORK/home and a PATH without any client.
+func TestScript(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 "../../testdata/script",
+		UpdateScripts:       os.Getenv("MCPSW_UPDATE") != "",
+		RequireExplicitExec: true,
+		RequireUniqueNames:  true,
+		Setup: func(env *testscript.Env) error {
+			home := filepath.Join(env.WorkDir, "home")
+			examples, err := filepath.Abs("../../examples")
+			env.Setenv("HOME", home)
+			env.Setenv("PATH", scratchPath())
+			env.Setenv("MCPSW", program)
+			env.Setenv("EXAMPLES", examples)
+			return errors.Join(err, os.MkdirAll(home, 0o755))
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "mode": mode, "crlf": crlf, "bom": bom},
+	})
+}
+
+func scratchPath() string { return filepath.Dir(program) + ":/usr/bin:/bin" }
+
+// exits CODE COMMAND... runs a command that must end with that exit code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if exit, ok := errors.AsType[*exec.ExitError](ts.Exec(args[1], args[2:]...)); ok {
+		code = exit.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// mode OCTAL FILE checks a file's permissions.
+func mode(ts *testscript.TestScript, _ bool, args []string) {
+	info, err := os.Stat(ts.MkAbs(args[1]))
+	ts.Check(err)
+	if got := fmt.Sprintf("%04o", info.Mode().Perm()); got != args[0] {
+		ts.Fatalf("%s has mode %s, want %s", args[1], got, args[0])
+	}
+}
+
+// crlf FILE... gives files Windows line ends.
+func crlf(ts *testscript.TestScript, _ bool, args []string) {
+	rewrite(ts, args, func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") })
+}
+
+// bom FILE... puts a byte order mark before files.
+func bom(ts *testscript.TestScript, _ bool, args []string) {
+	rewrite(ts, args, func(text string) string { return "\uFEFF" + text })
+}
+
+func rewrite(ts *testscript.TestScript, files []string, change func(string) string) {
+	for _, file := range files {
+		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(change(ts.ReadFile(file))), 0o644))
+	}
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/mcpsw/mcpsw/plan/view"
+)
+
+// version is stamped into release builds.
+var version string
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(version, info.Main.Version)
+	}
+	return version
+}
+
+type versionCmd struct{}
+
+func (*versionCmd) Help() string {
+	return `Example:
+
+	mcpsw version`
+}
+
+func (*versionCmd) Run(s *session) error {
+	s.emit("version", currentVersion())
+	s.out.Line(view.Plain, "mcpsw %s", currentVersion())
+	return nil
+}
+
+// versionFlag is --version.
+type versionFlag bool
+
+func (versionFlag) BeforeReset(app *kong.Kong) error {
+	fmt.Fprintln(app.Stdout, "mcpsw", currentVersion())
+	app.Exit(0)
+	return nil
+}
