@@ -70,3 +70,6 @@ func Names(test func(*Client) bool) []string {
 	}
 	return names
 }
+
+// SigningIn returns the names of the clients that can sign in to a server with OAuth.
+func SigningIn() []string { return Names(func(c *Client) bool { return c.OAuth != nil }) }

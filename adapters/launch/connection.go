@@ -30,10 +30,14 @@ type Connection struct {
 func Prepare(s manifest.Server, m manifest.Machine, resolve func(*manifest.Secret) (string, error)) (Connection, error) {
 	refs := s.Refs()
 	values := make([]string, len(refs))
+	var secrets []string
 	for i, secret := range refs {
 		var err error
 		if values[i], err = resolve(secret); err != nil {
 			return Connection{}, err
+		}
+		if secret.Dir == "" {
+			secrets = append(secrets, values[i])
 		}
 	}
 	fill := func(t manifest.Text) string {
@@ -48,7 +52,7 @@ func Prepare(s manifest.Server, m manifest.Machine, resolve func(*manifest.Secre
 	}
 	c := Connection{
 		Transport: s.Transport, Command: m.Expand(fill(s.Command)), Dir: m.Expand(fill(s.Cwd)),
-		URL: fill(s.URL), Headers: map[string]string{}, secrets: values,
+		URL: fill(s.URL), Headers: map[string]string{}, secrets: secrets,
 	}
 	for _, arg := range s.Args {
 		c.Args = append(c.Args, fill(arg))

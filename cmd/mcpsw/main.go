@@ -42,7 +42,8 @@ func commands() []command {
 
 		{"validate", inspecting, "Check the manifest.", &validateCmd{}},
 
-		// launching
+		{"exec", launching, "Resolve secrets, set directory and environment, and become a server.", &execCmd{}},
+		{"bridge", launching, "Relay between a client on stdio and a server.", &bridgeCmd{}},
 
 		{"version", other, "Print the version.", &versionCmd{}},
 	}
@@ -61,6 +62,9 @@ type globalFlags struct {
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
+	if isEntry(args) {
+		return runEntry(args, entryMachine())
+	}
 	if len(args) == 0 || args[0] == "help" {
 		args = append(slices.Clone(args[min(1, len(args)):]), "--help")
 	}

@@ -7,11 +7,14 @@ import (
 	"github.com/mcpsw/mcpsw/manifest"
 )
 
-// Filter says which tools the client may see and call. Names match exactly.
+// Filter says which tools the client may see and call. In a name, * is a wildcard.
 type Filter struct {
 	// Allow is nil when every tool is allowed.
 	Allow, Deny []string
 }
+
+// FilterOf returns the server's filter.
+func FilterOf(s manifest.Server) Filter { return Filter{s.AllowTools, s.DenyTools} }
 
 // Permits reports whether the tool passes.
 func (f Filter) Permits(tool string) bool {

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/user"
+	"slices"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/adapters/launch"
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/plan/view"
+)
+
+// entryArgs are left to launch.Decode, which also reads them back from the clients' files.
+type entryArgs struct {
+	Args []string `arg:"" optional:"" passthrough:"all" help:"The options above, then -- and the server's command."`
+}
+
+type execCmd struct{ entryArgs }
+
+const entryHelp = `	--secret NAME=SOURCE   file:PATH, dotenv:PATH or 'command:WORD WORD...'
+	--env NAME=VALUE       Set a variable for the server.
+	--cwd DIR              Start the server there.
+
+In a value, @[env:NAME] and @[secret:NAME] stand for secrets, and @[u+24] for the character with that hex code.`
+
+func (*execCmd) Help() string {
+	return `It reads no manifest: apply writes all that it needs into the client's entry.
+
+` + entryHelp + `
+
+Example:
+
+	mcpsw exec --secret key=file:~/.linear --env API_KEY=@[secret:key] -- linear-mcp`
+}
+
+func (c *execCmd) Run(s *session) error { return c.run(launch.Exec, s) }
+
+// run serves a command line with global flags, which no entry has.
+func (e entryArgs) run(mode launch.Mode, s *session) error {
+	os.Exit(runEntry(append([]string{string(mode)}, e.Args...), s.machine))
+	return nil
+}
+
+// isEntry reports whether a client is starting a server, which must not wait for a parser to be built.
+func isEntry(args []string) bool {
+	if len(args) < 2 || args[0] != string(launch.Exec) && args[0] != string(launch.Bridge) {
+		return false
+	}
+	flag, _, _ := strings.Cut(args[1], "=")
+	return !slices.Contains([]string{"--help", "-h", "--home"}, flag)
+}
+
+// entryMachine does without HOME, which a client need not pass on.
+func entryMachine() manifest.Machine {
+	m, err := thisMachine("")
+	if err != nil {
+		if me, err := user.Current(); err == nil {
+			m.Home = me.HomeDir
+		}
+	}
+	return m
+}
+
+// runEntry runs exec or bridge, and returns the exit code. Standard output belongs to the server.
+func runEntry(args []string, m manifest.Machine) int {
+	var conn launch.Connection
+	report := func(err error) {
+		fmt.Fprintf(os.Stderr, "mcpsw %s: %s\n", args[0], view.Clean(conn.Redact(err.Error())))
+	}
+	mode, server, err := launch.Decode(manifest.Literals(args...))
+	if err != nil {
+		report(oneLine(err))
+		return 1
+	}
+	conn, err = launch.Prepare(server, m, func(secret *manifest.Secret) (string, error) {
+		return launch.Resolve(context.Background(), secret, m)
+	})
+	if err != nil {
+		err = oneLine(err)
+	}
+	if mode == launch.Bridge {
+		return runBridge(server, conn, err, report)
+	}
+	code := 1
+	if err == nil {
+		code, err = conn.Become()
+	}
+	if err != nil {
+		report(err)
+	}
+	return code
+}
+
+// oneLine suits a client's log, which may show no more than a line.
+func oneLine(err error) error {
+	d := diag.From(err)[0]
+	return fmt.Errorf("%s; %s (%s)", d.Message, d.Hint, d.Code)
+}
