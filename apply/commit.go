@@ -129,9 +129,11 @@ func (c *commit) prepare() error {
 }
 
 func (c *commit) writeJournal(steps []*plan.Step) error {
-	c.journal.Steps = make([]plan.Done, len(steps))
-	for i, s := range steps {
-		c.journal.Steps[i] = s.Remember()
+	c.journal.Steps = make([]plan.Done, 0, len(steps))
+	for _, s := range steps {
+		if s.At != nil { // parked keys that are dropped for good leave no copy
+			c.journal.Steps = append(c.journal.Steps, s.Remember())
+		}
 	}
 	return c.put(c.journalPath(), c.encodeJournal(&c.journal))
 }
