@@ -85,10 +85,10 @@ func drawDocument(t *rapid.T, f Format) (string, tree.Value) {
 	return strings.ReplaceAll(src, "\n", pick(t, "\n", "\r\n")), v
 }
 
-// comment is empty, or runs to the end of the line. Each has its own number.
+// comment ends a line, or is only a stray space or nothing. Each has its own number.
 func (a *author) comment() string {
 	if a.format == JSON || !a.oneIn(4) {
-		return ""
+		return pick(a.T, "", "", "", " ")
 	}
 	a.comments++
 	if a.format.isJSON() {
@@ -164,6 +164,9 @@ func (a *author) flow(v tree.Value, indent string) string {
 		}
 	}
 	lines, gap, pad := a.oneIn(2), pick(a.T, " ", " ", ""), pick(a.T, "", " ")
+	if a.format.isJSON() && a.format != JSON && a.oneIn(4) {
+		gap, pad = pick(a.T, gap, " /* between */ "), pick(a.T, pad, " /* two\nlines */ ", "/**/")
+	}
 	s := brackets[:1]
 	for i, item := range items {
 		switch {
@@ -270,7 +273,7 @@ func (a *author) yamlValue(v tree.Value, indent string, inMap bool) string {
 	case len(v.Items)+len(v.Members) > 0 && !a.oneIn(4):
 		return anchor + a.comment() + a.yamlBlock(v, inner)
 	case v.Kind == tree.Null && inMap && a.oneIn(2):
-		return anchor + a.comment()
+		return a.comment()
 	case v.Text == "l1\nl2\n" && a.oneIn(2):
 		return " |" + a.comment() + "\n" + inner + "l1\n" + inner + "l2"
 	case v.Text == "two words" && a.oneIn(2):

@@ -140,28 +140,27 @@ func (t text) skipSpace(i int, s Syntax) int {
 	}
 }
 
+// isWideBreak reports whether a line break that only JSON5 or YAML has is at i.
+func (t text) isWideBreak(i int, s Syntax) bool {
+	return (s == JSON5Syntax || s == YAMLSyntax) && (t.has(i, "\u2028") || t.has(i, "\u2029")) || s == YAMLSyntax && t.has(i, "\u0085")
+}
+
 // wideSpace returns the length of the white space at i that only JSON5 or YAML has, or 0.
 func (t text) wideSpace(i int, s Syntax) int {
-	switch r, n := utf8.DecodeRune(t[min(i, len(t)):]); {
-	case s == JSON5Syntax && (r == '\v' || r == '\f' || r == '\uFEFF' || unicode.Is(unicode.Z, r)),
-		s == YAMLSyntax && (r == '\u0085' || r == '\u2028' || r == '\u2029'):
+	r, n := utf8.DecodeRune(t[min(i, len(t)):])
+	if n > 1 && t.isWideBreak(i, s) || s == JSON5Syntax && (r == '\v' || r == '\f' || r == '\uFEFF' || unicode.Is(unicode.Zs, r)) {
 		return n
-	default:
-		return 0
 	}
+	return 0
 }
 
 // commentEnd returns the end of the comment at i. It returns i if none starts there, or if it never ends.
 func (t text) commentEnd(i int, s Syntax) int {
 	switch hashes := s == TOMLSyntax || s == YAMLSyntax; {
 	case hashes && t.at(i) == '#', !hashes && t.has(i, "//"):
-		end := t.lineEnd(i)
-		if breaks := [...]string{JSON5Syntax: "\u2028\u2029", YAMLSyntax: "\u0085\u2028\u2029"}[s]; breaks != "" {
-			if n := bytes.IndexAny(t[i:end], breaks); n >= 0 {
-				return i + n
-			}
+		for i < len(t) && !isBreak(t[i]) && (t[i] < utf8.RuneSelf || !t.isWideBreak(i, s)) {
+			i++
 		}
-		return end
 	case !hashes && t.has(i, "/*"):
 		if n := bytes.Index(t[i+2:], []byte("*/")); n >= 0 {
 			return i + n + len("/**/")
