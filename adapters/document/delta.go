@@ -124,5 +124,5 @@ func align(old, want []tree.Value) []diffmatchpatch.Diff {
 
 // unchanged reports whether a value needs no splice. Names that swap equal values still move, with their comments.
 func unchanged(old, want tree.Value, p *patch) bool {
-	return !(p.isParent() && old.Kind == tree.Map) && old.Equal(want)
+	return (!p.isParent() || old.Kind != tree.Map) && old.Equal(want)
 }

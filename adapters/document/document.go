@@ -1,4 +1,9 @@
 // Package document reads JSON, JSONC, JSON5, TOML and YAML, and edits them by splicing bytes.
+//
+// Each syntax parses into values with their places (json.go, toml.go, yaml.go). A batch of edits becomes a
+// patch (edit.go), which says what the document should mean. The syntax's editor compares the old and the wanted
+// items of each map and list (delta.go) and proposes splices; all share brackets.go for {...} and [...], and
+// write.go for new text. The result is handed out only if, parsed again, it has the wanted meaning.
 package document
 
 import (
@@ -62,7 +67,7 @@ type Edit struct {
 	Path []string
 	// From, if set, is the key's former name in the same map: it is renamed where it stands.
 	From string
-	// Value is absent to remove the key.
+	// Value is absent to remove the key. A key that is only renamed needs its old value here.
 	Value tree.Value
 }
 

@@ -110,7 +110,7 @@ func (c *jsonContent) draft(p *patch) (*draft, error) {
 		it := &root.items[i]
 		*it = item{start: m.name.start, key: c.format.unquote(string(c.src.of(m.name))), name: m.name, node: node{span: m.value, value: stub}}
 		if p.touches(it.key) {
-			c.read(m.value, &it.node)
+			_, _ = c.read(m.value, &it.node) // apply refuses the duplicates that matter
 		} else {
 			stubs = append(stubs, splice{m.value, "null"})
 		}

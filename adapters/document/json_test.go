@@ -36,6 +36,7 @@ func TestJSONEdits(t *testing.T) {
 			"{a: [\n  \"o\",\n  'p', // p\n  \"Q\", // q\n  't' // t\n]}", false},
 		{"rename and change", "{\n  // c\n  a: {v: 1},\n  z: 1\n}", []Edit{move("a", "b", `{"v":2}`)}, "{\n  // c\n  \"b\": {v: 2},\n  z: 1\n}", false},
 		{"rename and reuse the name", `{a: 1}`, []Edit{set("a", "2"), move("a", "b", "1")}, `{"b": 1, "a": 2}`, false},
+		{"swap two names", "{\n  a: 1, // a\n  b: 1 // b\n}", []Edit{move("a", "b", "1"), move("b", "a", "1")}, "{\n  \"b\": 1, // a\n  \"a\": 1 // b\n}", false},
 		{"duplicates elsewhere", `{d: 1, d: 2, m: {e: 1, e: 2}}`, one, `{d: 1, d: 2, m: {e: 1, e: 2, "x": 1}}`, true},
 		{"awkward text", `{a: 1}`, []Edit{set("\"\n", `"\u0000\u2028é<\\"`)}, `{a: 1, "\"\n": "\u0000\u2028é<\\"}`, true},
 	})

@@ -41,6 +41,8 @@ type item struct {
 	node
 }
 
+func (n *node) brackets() span { return span{n.opening, n.end} }
+
 // isSharedMap reports whether a map would have to be changed through an alias.
 // It is then left alone, and the check refuses the edit.
 func (n *node) isSharedMap(want tree.Value) bool {
@@ -70,7 +72,7 @@ func (e *editor) revise(n *node, want tree.Value, p *patch, l layout) {
 	if unchanged(n.value, want, p) || n.isSharedMap(want) {
 		return
 	}
-	if n.form != bracketForm || n.value.Kind != want.Kind || want.Kind == tree.List && e.isBare(n) {
+	if n.form != bracketForm || n.value.Kind != want.Kind || want.Kind == tree.List && e.isBare(n.brackets()) {
 		e.replace(n.span, e.value(want, l))
 		return
 	}
@@ -81,7 +83,7 @@ func (e *editor) revise(n *node, want tree.Value, p *patch, l layout) {
 	if want.Kind == tree.Map && len(n.items) > 0 && e.isJSON() {
 		l = e.colonOf(&n.items[len(n.items)-1], l)
 	}
-	b := e.brackets(span{n.opening, n.end}, spans, l)
+	b := e.brackets(n.brackets(), spans, l)
 	b.carryOut(compareItems(n, want, p), func(i int, fate tree.Member) {
 		it := &n.items[i]
 		e.rename(it, fate.Key)
@@ -98,10 +100,8 @@ func (e *editor) rename(it *item, key string) {
 	}
 }
 
-// isBare reports whether n is {} or [] with no comment inside, and so shows no habit to follow.
-func (e *editor) isBare(n *node) bool { return e.isBareSpan(span{n.opening, n.end}) }
-
-func (e *editor) isBareSpan(s span) bool { return len(bytes.TrimSpace(e.src[s.start+1:s.end-1])) == 0 }
+// isBare reports whether s is {} or [] with no comment inside, and so shows no habit to follow.
+func (e *editor) isBare(s span) bool { return len(bytes.TrimSpace(e.src[s.start+1:s.end-1])) == 0 }
 
 // colonOf returns l with the spacing of a member's colon. Where none follows a colon, none follows a comma.
 func (e *editor) colonOf(it *item, l layout) layout {

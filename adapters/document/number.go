@@ -18,7 +18,7 @@ func number(raw string) tree.Value {
 	if raw[0] == '-' {
 		sign = "-"
 	}
-	if len(digits) > 1 && digits[0] == '0' && !(strings.ContainsAny(digits, ".eE") && digits[1]|0x20 != 'x') {
+	if len(digits) > 1 && digits[0] == '0' && (digits[1]|0x20 == 'x' || !strings.ContainsAny(digits, ".eE")) {
 		if len(digits) > maxRadixDigits {
 			return opaque
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"strings"
 
 	burntsushi "github.com/BurntSushi/toml"
 	goccy "github.com/goccy/go-yaml"
@@ -16,10 +17,12 @@ import (
 var formats = map[string]Format{"JSON": JSON, "JSONC": JSONC, "JSON5": JSON5, "TOML": TOML, "YAML": YAML}
 
 // oracle reads src with a parser that the package does not use.
+// Long unseeded runs can trip BurntSushi/toml, which loses dotted keys under a name that held an array
+// in an earlier [[table]].
 func oracle(f Format, src string) (tree.Value, error) {
 	var v any
 	var err error
-	switch data := []byte(src + "\n"); f {
+	switch data := []byte(strings.TrimPrefix(src, bom) + "\n"); f {
 	case JSON:
 		err = json.Unmarshal(data, &v)
 	case JSONC:

@@ -34,18 +34,12 @@ func forDocuments(t *testing.T, property func(t *rapid.T, f Format, src string, 
 	}
 }
 
-// mustMean asks our parser and the oracle. The oracles for JSON5 and YAML misread some valid texts,
-// so they have a say only about the results of documents that they read correctly.
+// mustMean asks our parser and the oracle.
 func mustMean(t fataler, f Format, before, after string, want tree.Value) {
 	t.Helper()
 	ours := get(t, f, after)
 	if !ours.Equal(want) {
 		t.Fatalf("from\n%s\nto\n%s\nmeans %s\nwant  %s", before, after, show(ours), show(want))
-	}
-	if f == JSON5 || f == YAML {
-		if theirs, err := oracle(f, before); err != nil || !theirs.Equal(get(t, f, before)) {
-			return
-		}
 	}
 	if theirs, err := oracle(f, after); err != nil || !theirs.Equal(want) {
 		t.Fatalf("from\n%s\nto\n%s\nthe oracle reads %s, %v\nwant %s", before, after, show(theirs), err, show(want))

@@ -127,7 +127,7 @@ func (e *tomlEditor) reviseValue(n *tomlNode, want tree.Value, p *patch, l layou
 	if unchanged(n.value, want, p) {
 		return
 	}
-	if n.form == tomlScalar || n.value.Kind != want.Kind || want.Kind == tree.List && e.isBareSpan(n.span) {
+	if n.form == tomlScalar || n.value.Kind != want.Kind || want.Kind == tree.List && e.isBare(n.span) {
 		e.replace(n.span, e.value(want, l))
 		return
 	}

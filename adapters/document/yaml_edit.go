@@ -33,7 +33,7 @@ func (c *yamlContent) draft(p *patch) (*draft, error) {
 	switch {
 	case root.form == blockForm:
 		e.reviseBlock(root, compareItems(root, want, p), p)
-	case root.form == bracketForm && !e.isBare(root):
+	case root.form == bracketForm && !e.isBare(root.brackets()):
 		e.revise(root, want, p, e.flowLayout(root))
 	case len(want.Members) > 0:
 		e.fillRoot(root, e.block(want, 0, e.blocks))
@@ -149,7 +149,7 @@ func (e *yamlEditor) reviseItem(it *item, want tree.Value, p *patch, inMap bool)
 	n := &it.node
 	switch {
 	case unchanged(n.value, want, p), n.isSharedMap(want):
-	case n.form == bracketForm && n.value.Kind == want.Kind && !e.isBare(n):
+	case n.form == bracketForm && n.value.Kind == want.Kind && !e.isBare(n.brackets()):
 		e.revise(n, want, p, e.flowLayout(n))
 	case n.form == blockForm && n.value.Kind == want.Kind:
 		e.reviseNested(it, want, p, inMap)

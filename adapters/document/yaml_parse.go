@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"sort"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -183,7 +184,7 @@ func (r *yamlReader) pastProperties(y *yaml.Node, i int) int {
 		switch next := r.skipSpace(i); {
 		case anchored && r.src.at(next) == '&':
 			i, anchored = next+len("&")+len(y.Anchor), false
-		case tagged && r.src.at(next) == '!', r.isIndicator(next, "!") && !(isOmitted(y) && r.src.startsLine(next)):
+		case tagged && r.src.at(next) == '!', r.isIndicator(next, "!") && (!isOmitted(y) || !r.src.startsLine(next)):
 			for i, tagged = next, false; !r.isSpace(i); {
 				i++
 			}
@@ -236,7 +237,8 @@ func (r *yamlReader) readScalar(n *node, y *yaml.Node) {
 	case !tagged, y.Tag == "!!int", y.Tag == "!!float", y.Tag == "!!bool", y.Tag == "!!null":
 		n.value = resolvePlain(y.Value)
 	default:
-		n.value = tree.Value{Kind: tree.Opaque, Text: y.Tag + " " + writer{Format: YAML}.value(tree.Str(y.Value), layout{})}
+		tag := strings.Trim(strconv.Quote(y.Tag), `"`) // a tag can spell control characters
+		n.value = tree.Value{Kind: tree.Opaque, Text: tag + " " + writer{Format: YAML}.value(tree.Str(y.Value), layout{})}
 	}
 }
 

@@ -47,6 +47,9 @@ func TestYAMLScalars(t *testing.T) {
 			t.Errorf("%s is %s, want %s", plain, show(got), want)
 		}
 	}
+	if got := Render(YAML, []string{"k"}, get(t, YAML, "k: !%1B x", "k")); got != `k: !\x1b "x"`+"\n" {
+		t.Errorf("a tag with a control character is shown as %q", got)
+	}
 	for _, plain := range []string{"2026-01-02", "2026-1-2 3:04:05 +1", "-.inf", ".NaN", `!vault "x"`} {
 		if got := get(t, YAML, "k: "+plain, "k"); got.Kind != tree.Opaque || got.Text != plain {
 			t.Errorf("%s is %s, want it opaque", plain, show(got))
