@@ -34,8 +34,9 @@ var claudeCode = Client{
 		OAuth:      &OAuth{ClientID: Key{"oauth", "clientId"}, Scopes: Key{"oauth", "scopes"}, ScopeString: true, Port: Key{"oauth", "callbackPort"}},
 		WrapsShims: true,
 	},
-	NameRule: reserved("workspace", "computer-use", "claude-in-chrome", "__proto__"),
-	Settings: func(m manifest.Machine) string { return filepath.Join(claudeDir(m), "settings.json") },
+	PerDirectory: Key{"projects"},
+	NameRule:     reserved("workspace", "computer-use", "claude-in-chrome", "__proto__"),
+	Settings:     func(m manifest.Machine) string { return filepath.Join(claudeDir(m), "settings.json") },
 	Vetoes: func(s Scene) []Veto {
 		return []Veto{s.denyList(s.settings(), "deniedMcpServers"), s.allowList(s.settings(), "allowedMcpServers")}
 	},

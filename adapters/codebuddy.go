@@ -27,7 +27,8 @@ var codeBuddy = Client{
 		ChildEnv:   Everything,
 		WrapsShims: true,
 	},
-	Settings: func(m manifest.Machine) string { return filepath.Join(codeBuddyDir(m), "settings.json") },
+	PerDirectory: Key{"projects"},
+	Settings:     func(m manifest.Machine) string { return filepath.Join(codeBuddyDir(m), "settings.json") },
 	Vetoes: func(s Scene) []Veto {
 		if !s.InProject {
 			return nil

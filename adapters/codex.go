@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"strings"
 	"time"
 
 	"github.com/mcpsw/mcpsw/adapters/document"
@@ -17,6 +18,12 @@ var codex = Client{
 	Map:     Key{"mcp_servers"},
 	Dialect: codexDialect,
 	Others:  []OtherMap{{At: Key{"mcp", "servers"}, Dialect: codexStrays, Stranded: true}},
+	// The desktop app adds its own servers, with the paths of its current release.
+	Bundles: func(name string, s manifest.Server) bool {
+		command := strings.ReplaceAll(s.Command.String(), `\`, "/")
+		return strings.TrimSuffix(programOf(s), ".exe") == "node_repl" || name == "codex_apps" ||
+			strings.Contains(command, "/Codex.app/") || strings.Contains(command, "/OpenAI/Codex/") || strings.Contains(command, "Codex Computer Use.app/")
+	},
 	NameRule: func(name string) string {
 		switch {
 		case name == "codex_apps":

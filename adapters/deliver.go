@@ -191,7 +191,7 @@ func (t *Target) addExtra(w *draft, extra tree.Value) (problems diag.List) {
 					Next("remove it from extra, and set the attribute in the client block"))
 			}
 		}
-		w.own(extraField(leaf.Path), leaf.Path, leaf.Value)
+		w.own(ExtraField(leaf.Path), leaf.Path, leaf.Value)
 	}
 	return problems
 }

@@ -41,7 +41,8 @@ var (
 	optionalFields   = []Field{fieldEnabled, fieldStartup, fieldTool, fieldAllow, fieldDeny, fieldOAuth, fieldClientID, fieldScopes, fieldPort}
 )
 
-func extraField(path Key) Field {
+// ExtraField names the field that owns a leaf of extra.
+func ExtraField(path Key) Field {
 	field := fieldExtra
 	for _, key := range path {
 		field += "/" + strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")

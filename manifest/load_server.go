@@ -69,9 +69,9 @@ func (l *loader) readServer(b *hclsyntax.Block, bridge bool) Declared {
 			overrides[client] = l.readOverride(base, block)
 		}
 	}
-	clients := l.targetList(b.Body, l.out.Defaults)
-	d.Targets = make([]Target, 0, len(clients))
-	for _, client := range clients {
+	d.Clients = l.targetList(b.Body, l.out.Defaults)
+	d.Targets = make([]Target, 0, len(d.Clients))
+	for _, client := range d.Clients {
 		target, overridden := overrides[client]
 		if !overridden {
 			target = &base

@@ -78,6 +78,8 @@ type Declared struct {
 	Profiles []string
 	// Base is the server before any client block.
 	Base Server
+	// Clients are those that it is meant for, whether it is active or not.
+	Clients []string
 	// Targets is empty when the server is not active.
 	Targets []Target
 	Place   diag.Place

@@ -146,7 +146,7 @@ func TestTextStaysText(t *testing.T) {
 func TestLiteral(t *testing.T) {
 	for source, want := range map[string]bool{
 		`"a"`: true, `["${home}/a", -1, { a = raw("b") }]`: true,
-		`env.A`: false, `"a${secret.b}"`: false, `[var.a]`: false, `true ? 1 : 2`: false, `upper("a")`: false,
+		`env.A`: true, `"a${secret.b}"`: true, `[var.a]`: false, `true ? 1 : 2`: false, `upper("a")`: false,
 	} {
 		edited(t, "a = "+source, func(f *File) {
 			if f.Get(nil, "a").Literal() != want {

@@ -8,8 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"github.com/mcpsw/mcpsw/manifest/tree"
 )
 
 // Expr is the source of an expression. The empty Expr stands for no value at all.
@@ -81,32 +79,6 @@ func Object(members []Attribute) Expr {
 		return Expr("{ " + lines[0] + " }")
 	}
 	return Expr("{\n" + strings.Join(lines, "\n") + "\n}")
-}
-
-// Value returns a value of a client's file.
-func Value(v tree.Value) Expr {
-	switch v.Kind {
-	case tree.Absent:
-		return ""
-	case tree.Null:
-		return Null
-	case tree.Bool, tree.Number:
-		return Expr(v.Text)
-	case tree.List:
-		items := make([]Expr, len(v.Items))
-		for i, item := range v.Items {
-			items[i] = Value(item)
-		}
-		return List(items)
-	case tree.Map:
-		members := make([]Attribute, len(v.Members))
-		for i, m := range v.Members {
-			members[i] = Attribute{m.Key, Value(m.Value)}
-		}
-		return Object(members)
-	default:
-		return String(v.Text)
-	}
 }
 
 // Duration returns a timeout as people write it, and no value for zero.

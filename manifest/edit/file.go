@@ -96,6 +96,19 @@ func (f *File) Has(scope Scope) bool {
 	return found == len(scope)
 }
 
+// Labels lists the blocks of one type in a scope.
+func (f *File) Labels(scope Scope, blockType string) (labels []string) {
+	s := f.source(scope)
+	if parent, found := s.descend(scope); found == len(scope) {
+		for _, block := range s.bodyOf(parent).Blocks {
+			if block.Type == blockType {
+				labels = append(labels, headerOf(block).Label)
+			}
+		}
+	}
+	return labels
+}
+
 // Get returns the expression of an attribute, or of a key within it.
 func (f *File) Get(scope Scope, path ...string) Node {
 	s := f.source(scope)

@@ -25,8 +25,8 @@ func (n Node) Source() Expr {
 	return Expr(n.text[n.expr.Range().Start.Byte:n.expr.Range().End.Byte])
 }
 
-// Literal reports whether a new value may take this one's place with nothing lost: it is missing or is written out,
-// with no reference, variable, condition or function in it but home and raw.
+// Literal reports whether the value says all there is to say about the expression: it is missing or is written out,
+// with no variable, condition or function in it but references, home and raw.
 func (n Node) Literal() bool {
 	plain := func(e hclsyntax.Expression) bool { return Node{n.text, e}.Literal() }
 	all := func(exprs []hclsyntax.Expression) bool {
@@ -38,7 +38,7 @@ func (n Node) Literal() bool {
 	case *hclsyntax.UnaryOpExpr:
 		return plain(e.Val)
 	case *hclsyntax.ScopeTraversalExpr:
-		return e.Traversal.RootName() == "home"
+		return slices.Contains([]string{"home", "env", "secret"}, e.Traversal.RootName())
 	case *hclsyntax.TemplateWrapExpr:
 		return plain(e.Wrapped)
 	case *hclsyntax.TemplateExpr:
@@ -85,7 +85,7 @@ func (f *File) Uses(root, name string) bool {
 func (n Node) key(name string) Node {
 	object, ok := n.expr.(*hclsyntax.ObjectConsExpr)
 	if !ok {
-		if n.Literal() {
+		if _, null := n.expr.(*hclsyntax.LiteralValueExpr); null {
 			return Node{}
 		}
 		return n

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/tree"
 )
 
 // Style spells the manifest's values for a machine: paths in its home start with ~ or ${home}.
@@ -20,6 +21,7 @@ type Server struct {
 	// Clients is empty for the default targets.
 	Clients []string
 	Server  manifest.Server
+	Bridge  bool
 	// Overrides are its client blocks.
 	Overrides []Block
 }
@@ -27,6 +29,9 @@ type Server struct {
 // Server returns the block of a server. Extra belongs to a client block, and is not written here.
 func (st Style) Server(s Server) Block {
 	b := Block{Header: Header{"server", s.ID}, Comment: s.Comment, Attributes: st.Attributes(s.Server)}
+	if s.Bridge {
+		b.Attributes = append(b.Attributes, Attribute{"bridge", True})
+	}
 	if len(s.Clients) > 0 {
 		b.Attributes = append(b.Attributes, Attribute{"clients", Strings(s.Clients)})
 	}
@@ -67,7 +72,7 @@ func (st Style) Attributes(s manifest.Server) []Attribute {
 	}
 	return []Attribute{
 		{"type", transport}, {"command", command}, {"args", args}, {"url", url}, {"cwd", cwd},
-		{"env", st.pairs(s.Env)}, {"headers", st.pairs(s.Headers)}, {"enabled", enabled},
+		{"env", st.Pairs(s.Env)}, {"headers", st.Pairs(s.Headers)}, {"enabled", enabled},
 		{"startup_timeout", Duration(s.StartupTimeout)}, {"tool_timeout", Duration(s.ToolTimeout)},
 		{"allow_tools", allow}, {"deny_tools", deny},
 	}
@@ -143,7 +148,34 @@ func (st Style) Text(t manifest.Text) Expr {
 	return template(pieces)
 }
 
-func (st Style) pairs(pairs manifest.Pairs) Expr {
+// Value spells a value of a client's file.
+func (st Style) Value(v tree.Value) Expr {
+	switch v.Kind {
+	case tree.Absent:
+		return ""
+	case tree.Null:
+		return Null
+	case tree.Bool, tree.Number:
+		return Expr(v.Text)
+	case tree.List:
+		items := make([]Expr, len(v.Items))
+		for i, item := range v.Items {
+			items[i] = st.Value(item)
+		}
+		return List(items)
+	case tree.Map:
+		members := make([]Attribute, len(v.Members))
+		for i, m := range v.Members {
+			members[i] = Attribute{m.Key, st.Value(m.Value)}
+		}
+		return Object(members)
+	default:
+		return st.Text(manifest.Literal(v.Text))
+	}
+}
+
+// Pairs spells variables or headers, and is no value if there are none.
+func (st Style) Pairs(pairs manifest.Pairs) Expr {
 	if len(pairs) == 0 {
 		return ""
 	}
@@ -202,7 +234,7 @@ func (st Style) withHome(text string) []piece {
 
 func reference(s *manifest.Secret) Expr {
 	root, _, _ := strings.Cut(s.String(), ".")
-	if name := cmp.Or(s.Name, s.Env); !isIdentifier(name) {
+	if name := cmp.Or(s.Name, s.Env); name != "" && !isIdentifier(name) {
 		return Expr(root) + "[" + String(name) + "]"
 	}
 	return Expr(s.String())
