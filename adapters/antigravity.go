@@ -6,7 +6,7 @@ import (
 )
 
 var antigravity = Client{
-	Name: "antigravity", Title: "Google Antigravity", Aliases: []string{"agy"}, Evidence: Reports,
+	Name: "antigravity", Title: "Google Antigravity", Aliases: []string{"agy"}, Evidence: Reports, Desktop: true,
 	Locate:  inHome(".gemini/config/mcp_config.json"),
 	Project: []string{".agents/mcp_config.json"},
 	Format:  document.JSONC,

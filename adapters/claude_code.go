@@ -25,6 +25,7 @@ var claudeCode = Client{
 		Kinds: append(typed("type", "stdio", "http", "sse"), Kind{Means: manifest.HTTP, Key: "type", Value: "streamable-http"}),
 		Expansion: Expansion{
 			Forms: []Form{braced, anyBraced},
+			Again: []string{"headers"},
 			Withheld: []string{
 				"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "NPM_TOKEN", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AZURE_CLIENT_SECRET",
 			},

@@ -8,7 +8,7 @@ import (
 )
 
 var claudeDesktop = Client{
-	Name: "claude-desktop", Title: "Claude Desktop", Evidence: Docs,
+	Name: "claude-desktop", Title: "Claude Desktop", Evidence: Docs, Desktop: true,
 	Locate: func(m manifest.Machine) string {
 		const name = "claude_desktop_config.json"
 		var packaged []string

@@ -55,6 +55,11 @@ type Client struct {
 	// Overwrites is set when a running client may save its own copy over a changed file.
 	Overwrites bool
 
+	// EnvFile is the name of a file beside the user file from which it loads further variables.
+	EnvFile string
+	// Desktop is set for an app, which need not have the PATH of the user's shell.
+	Desktop bool
+
 	// Map is where the servers are, and Dialect how each is written.
 	Map Key
 	*Dialect

@@ -15,6 +15,7 @@ var codex = Client{
 	Project: []string{".codex/config.toml"},
 	Trust:   "the folder is trusted",
 	Format:  document.TOML,
+	EnvFile: ".env",
 	Map:     Key{"mcp_servers"},
 	Dialect: codexDialect,
 	Others:  []OtherMap{{At: Key{"mcp", "servers"}, Dialect: codexStrays, Stranded: true}},

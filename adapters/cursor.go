@@ -9,7 +9,7 @@ import (
 )
 
 var cursor = Client{
-	Name: "cursor", Title: "Cursor", Aliases: []string{"cursor-cli", "cursor-agent"}, Evidence: Source,
+	Name: "cursor", Title: "Cursor", Aliases: []string{"cursor-cli", "cursor-agent"}, Evidence: Source, Desktop: true,
 	Locate:  inHome(".cursor/mcp.json"),
 	Program: "cursor",
 	Project: []string{".cursor/mcp.json"},

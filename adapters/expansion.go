@@ -21,6 +21,10 @@ type Expansion struct {
 	Declared bool
 	// Withheld lists the variables that expand to nothing in a URL or header.
 	Withheld []string
+	// Again lists the attributes in which a variable's value is expanded in its turn.
+	Again []string
+	// Pasted is set when a variable's value goes into the file's JSON text without being escaped.
+	Pasted bool
 	// Tilde lists the attributes in which a leading ~ is expanded, and Dot those in which ./ is.
 	Tilde, Dot []string
 	// Escape protects a literal, where the client has a dependable way.

@@ -16,12 +16,13 @@ var gemini = Client{
 	Trust:      "the folder is trusted",
 	Format:     document.Format{Comments: true},
 	RefusesBOM: true,
+	EnvFile:    ".env",
 	Map:        Key{"mcpServers"},
 	Dialect: &Dialect{
 		Kinds: untyped(stdioOnly, typed("type", "stdio", "http", "sse")...), Bare: manifest.HTTP,
 		URLs:      []URLKey{{Key: "url"}, {Key: "httpUrl", Means: manifest.HTTP}},
 		Cwd:       "cwd",
-		Expansion: Expansion{Forms: []Form{braced, bare, anyDollar, {Open: `\$`, Means: Special}}},
+		Expansion: Expansion{Forms: []Form{braced, bare, anyDollar, {Open: `\$`, Means: Special}}, Again: pairSites},
 		ChildEnv:  Filtered,
 		DropsEnv:  loaderVariables,
 		// Its one timeout also limits every call, so it cannot stand for startup_timeout.

@@ -27,6 +27,7 @@ var grok = Client{
 				{Open: "$$$$", Means: Escape, Text: "$"}, {Open: "$ ", Means: Escape, Text: "$ "},
 				braced, bare, anyDollar, {Open: "{{session_id}}", Means: Special},
 			},
+			Again: slices.Concat(localSites, remoteSites, pairSites),
 			// It expands twice, which looks accidental, so the escape is used only where exec cannot serve.
 			Escape: func(attribute, literal string) string {
 				if slices.Contains(remoteSites, attribute) {

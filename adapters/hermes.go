@@ -16,6 +16,7 @@ var hermes = Client{
 	Locate:  func(m manifest.Machine) string { return filepath.Join(hermesHome(m), "config.yaml") },
 	Program: "hermes",
 	Format:  document.YAML,
+	EnvFile: ".env",
 	Map:     Key{"mcp_servers"},
 	Dialect: &Dialect{
 		Kinds:     untyped(stdioAndHTTP, append(typed("transport", "stdio", "http", "sse"), typed("transport", "", "streamable-http", "")...)...),

@@ -6,7 +6,7 @@ import (
 )
 
 var junie = Client{
-	Name: "junie", Title: "JetBrains Junie", Evidence: Reports,
+	Name: "junie", Title: "JetBrains Junie", Evidence: Reports, Desktop: true,
 	Locate:  inHome(".junie/mcp/mcp.json"),
 	Marks:   markedBy(".junie"),
 	Project: []string{".junie/mcp/mcp.json"},

@@ -8,7 +8,7 @@ import (
 )
 
 var kiro = Client{
-	Name: "kiro", Title: "Kiro", Aliases: []string{"kiro-cli"}, Evidence: Docs,
+	Name: "kiro", Title: "Kiro", Aliases: []string{"kiro-cli"}, Evidence: Docs, Desktop: true,
 	Locate:  inHome(".kiro/settings/mcp.json"),
 	Marks:   markedBy(".kiro"),
 	Project: []string{".kiro/settings/mcp.json"},

@@ -10,7 +10,7 @@ import (
 )
 
 var lmStudio = Client{
-	Name: "lmstudio", Title: "LM Studio", Evidence: Docs,
+	Name: "lmstudio", Title: "LM Studio", Evidence: Docs, Desktop: true,
 	Locate: func(m manifest.Machine) string {
 		pointer, _ := manifest.ReadLimited(m.InHome(".lmstudio-home-pointer")) // without the file there is no pointer
 		home := strings.TrimSpace(string(pointer))

@@ -21,6 +21,7 @@ var openClaw = Client{
 	Lock:    func(path string) Lock { return Lock{PIDFileLock, path + ".lock"} },
 	Backup:  ".bak",
 	Reloads: true,
+	EnvFile: ".env",
 	Map:     Key{"mcp", "servers"},
 	Dialect: &Dialect{
 		Kinds: untyped(stdioOnly, append(typed("transport", "stdio", "streamable-http", "sse"), typed("type", "stdio", "http", "sse")...)...),

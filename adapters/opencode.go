@@ -48,6 +48,7 @@ var openCodeDialect = &Dialect{
 			{Open: "{env:", Close: "}"}, {Open: escapedBrace, Means: Escape, Text: "{"},
 			{Open: "{env:", Close: "}", Means: Special}, {Open: "{file:", Close: "}", Means: Special},
 		},
+		Pasted: true,
 		Escape: func(_, literal string) string {
 			return strings.ReplaceAll(strings.ReplaceAll(literal, "{env:", escapedBrace+"env:"), "{file:", escapedBrace+"file:")
 		},

@@ -11,7 +11,7 @@ import (
 // about the entry; CodeBuddy expands only upper-case names, and Copilot also a bare $NAME.
 var sharedDialect = claudeCode.with(func(d *Dialect) {
 	d.Expansion.Forms = []Form{braced, anyDollar}
-	d.Expansion.UpperCase = true
+	d.Expansion.UpperCase, d.Expansion.Again = true, nil
 	d.Cannot = needsLiteralScheme
 })
 

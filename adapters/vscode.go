@@ -10,7 +10,7 @@ import (
 
 // This is the default profile's file. A client block with a path reaches another profile or build.
 var vsCode = Client{
-	Name: "vscode", Title: "VS Code", Aliases: []string{"code", "visual-studio-code"}, Evidence: Source,
+	Name: "vscode", Title: "VS Code", Aliases: []string{"code", "visual-studio-code"}, Evidence: Source, Desktop: true,
 	Locate: func(m manifest.Machine) string {
 		data := filepath.Join(cmp.Or(m.PathVar("VSCODE_APPDATA"), appData(m)), "Code")
 		if portable := m.PathVar("VSCODE_PORTABLE"); portable != "" {

@@ -7,7 +7,7 @@ import (
 
 // This is the file of Windsurf's Cascade agent; its successor is devin.
 var windsurf = Client{
-	Name: "windsurf", Title: "Windsurf", Evidence: Reports,
+	Name: "windsurf", Title: "Windsurf", Evidence: Reports, Desktop: true,
 	Locate: inHome(".codeium/windsurf/mcp_config.json"),
 	Format: document.JSON,
 	Map:    Key{"mcpServers"},

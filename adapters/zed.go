@@ -9,7 +9,7 @@ import (
 )
 
 var zed = Client{
-	Name: "zed", Title: "Zed", Evidence: Source,
+	Name: "zed", Title: "Zed", Evidence: Source, Desktop: true,
 	Locate: func(m manifest.Machine) string {
 		switch m.OS {
 		case "windows":

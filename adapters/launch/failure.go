@@ -7,20 +7,22 @@ type Cause string
 
 // The causes, as docs/secrets.md lists them.
 const (
-	SecretMissing    Cause = "secret_missing"
-	CommandNotFound  Cause = "command_not_found"
-	DirectoryMissing Cause = "directory_missing"
-	NotStarted       Cause = "not_started"
-	Exited           Cause = "exited"
-	JunkOnStdout     Cause = "junk_on_stdout"
-	Unreachable      Cause = "unreachable"
-	Unauthorized     Cause = "unauthorized"
-	NeedsSignIn      Cause = "needs_sign_in"
-	HTTPStatus       Cause = "http_status"
-	OtherOrigin      Cause = "other_origin"
-	WrongTransport   Cause = "wrong_transport"
-	Protocol         Cause = "protocol"
-	Timeout          Cause = "timeout"
+	SecretMissing       Cause = "secret_missing"
+	VariableInOneClient Cause = "variable_in_one_client"
+	SecretDamaged       Cause = "secret_damaged"
+	CommandNotFound     Cause = "command_not_found"
+	DirectoryMissing    Cause = "directory_missing"
+	NotStarted          Cause = "not_started"
+	Exited              Cause = "exited"
+	JunkOnStdout        Cause = "junk_on_stdout"
+	Unreachable         Cause = "unreachable"
+	Unauthorized        Cause = "unauthorized"
+	NeedsSignIn         Cause = "needs_sign_in"
+	HTTPStatus          Cause = "http_status"
+	OtherOrigin         Cause = "other_origin"
+	WrongTransport      Cause = "wrong_transport"
+	Protocol            Cause = "protocol"
+	Timeout             Cause = "timeout"
 )
 
 // Failure is why a server could not be started or spoken to.

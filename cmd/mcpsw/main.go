@@ -41,6 +41,7 @@ func commands() []command {
 		// finding
 
 		{"validate", inspecting, "Check the manifest.", &validateCmd{}},
+		{"doctor", inspecting, "Start each server, and see that it works.", &doctorCmd{}},
 
 		{"exec", launching, "Resolve secrets, set directory and environment, and become a server.", &execCmd{}},
 		{"bridge", launching, "Relay between a client on stdio and a server.", &bridgeCmd{}},

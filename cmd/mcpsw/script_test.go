@@ -11,18 +11,23 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/mcpsw/mcpsw/adapters/launch/testserver"
 )
 
 // program is the built command, which all tests here drive.
 var program string
 
 func TestMain(m *testing.M) {
+	if filepath.Base(os.Args[0]) == "testserver" {
+		os.Exit(testserver.Main())
+	}
 	dir, err := os.MkdirTemp("", "mcpsw-test")
 	if err == nil {
 		program = filepath.Join(dir, "mcpsw")
 		build := exec.Command("go", "build", "-o", dir, ".")
 		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-		err = build.Run()
+		err = errors.Join(build.Run(), linkTestServer(dir))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -48,7 +53,7 @@ func TestScript(t *testing.T) {
 			env.Setenv("EXAMPLES", examples)
 			return errors.Join(err, os.MkdirAll(home, 0o755))
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "mode": mode, "crlf": crlf, "bom": bom},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "mode": mode, "crlf": crlf, "bom": bom, "serve": serve},
 	})
 }
 

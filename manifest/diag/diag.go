@@ -45,6 +45,8 @@ const (
 	MarketplaceNotFound  Code = "mcp.marketplace_not_found"
 	Deprecated           Code = "mcp.deprecated"
 	ListingChanged       Code = "mcp.listing_changed"
+	ServerFailed         Code = "mcp.server_failed"
+	ServerDoubtful       Code = "mcp.server_doubtful"
 	StateInvalid         Code = "mcp.state_invalid"
 	Interrupted          Code = "mcp.interrupted"
 	Borrowed             Code = "mcp.borrowed"

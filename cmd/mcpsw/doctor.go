@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/mcpsw/mcpsw/adapters/doctor"
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/plan/view"
+)
+
+type doctorCmd struct {
+	IDs []string `arg:"" optional:"" name:"id" help:"Only these servers, even if they are off."`
+	manifestFlags
+	selectionFlags
+	Yes     bool          `short:"y" aliases:"auto-approve" help:"Do not ask, although the manifest was never applied here."`
+	Timeout time.Duration `placeholder:"DURATION" help:"How long a server may take. Default: its startup_timeout, or 30s."`
+}
+
+func (*doctorCmd) Help() string {
+	return `It resolves secrets, starts or connects to each server, and lists its tools. It calls no tool and writes no file.
+
+Example:
+
+	mcpsw doctor github`
+}
+
+func (c *doctorCmd) Run(s *session) error {
+	s.emit("servers", []doctor.Report{})
+	if c.Timeout < 0 {
+		return diag.Errorf(diag.Usage, "--timeout is negative").Next("write, for example, --timeout 1m")
+	}
+	w, err := s.open(c.manifestFlags)
+	if err != nil {
+		return err
+	}
+	selection, err := w.selection(c.selectionFlags)
+	ids := slices.Concat(c.IDs, c.Server)
+	for _, id := range ids {
+		if !slices.ContainsFunc(w.Servers, func(d manifest.Declared) bool { return d.ID == id }) {
+			err = errors.Join(err, w.NoSuchServer(id))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if err := c.trust(s, w, ids); err != nil {
+		return err
+	}
+	// That is where clients start a project's servers.
+	if w.Scope == manifest.Project {
+		if err := os.Chdir(w.Dir); err != nil {
+			return err
+		}
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	reports := doctor.Examine(ctx, doctor.Options{
+		Manifest: w.Manifest, Machine: w.machine, Servers: ids, HasClient: selection.HasClient, Timeout: c.Timeout, Version: currentVersion(),
+		Progress: s.showProgress,
+	})
+	if ctx.Err() != nil {
+		return diag.Errorf(diag.Interrupted, "interrupted; the servers that were started have been stopped")
+	}
+	s.emit("servers", append([]doctor.Report{}, reports...))
+	s.out.Health(reports)
+	var problems diag.List
+	for _, report := range reports {
+		problems = append(problems, report.Diagnostics...)
+	}
+	return s.report(problems...)
+}
+
+// trust asks before running the programs of a manifest that may be a stranger's, and shows what they are.
+func (c *doctorCmd) trust(s *session, w *workspace, ids []string) error {
+	if applied, err := w.store.Applied(w.Identity); err != nil || applied || c.Yes {
+		return err
+	}
+	if !s.interactive() {
+		return diag.Errorf(diag.Usage, "this manifest was never applied here, and doctor would run its commands and send its secrets").
+			In(w.Path).Next("read it, then pass --yes")
+	}
+	s.msg.Line(view.Plain, "%s was never applied here. It would have doctor run or contact:", s.msg.Path(w.Path))
+	for _, server := range w.Servers {
+		if slices.Contains(ids, server.ID) || len(ids) == 0 && server.Active {
+			s.msg.Exposure(server)
+		}
+	}
+	return s.confirm("Go on?")
+}
+
+// showProgress keeps one line up to date on a terminal, and clears it at the end.
+func (s *session) showProgress(done, total int, trying []string) {
+	if !isTerminal(os.Stderr) {
+		return
+	}
+	line := ""
+	if done < total {
+		line = fmt.Sprintf("%d/%d  %s", done, total, strings.Join(trying, ", "))
+	}
+	fmt.Fprintf(os.Stderr, "\r%s\r", view.Fit(line, s.msg.Width-1))
+}
