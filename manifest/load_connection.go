@@ -179,6 +179,7 @@ func (l *loader) warnOfCredential(v value, name string, text Text) {
 	var spelled strings.Builder
 	for _, p := range text {
 		if p.Ref != nil {
+			name = "" // the reference is what the name promises
 			spelled.WriteString("${REFERENCE}")
 		}
 		spelled.WriteString(p.Text)

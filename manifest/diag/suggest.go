@@ -11,7 +11,11 @@ import (
 func Suggest(typed string, known []string, otherwise string) string {
 	best := min(3, len(typed)/2+1)
 	for _, name := range known {
-		if d := levenshtein.Distance(strings.ToLower(typed), strings.ToLower(name), nil); d < best {
+		d := levenshtein.Distance(strings.ToLower(typed), strings.ToLower(name), nil)
+		if len(typed) > 3 && strings.HasPrefix(name, typed) {
+			d = min(d, 2)
+		}
+		if d < best {
 			best, otherwise = d, fmt.Sprintf("did you mean %q?", name)
 		}
 	}

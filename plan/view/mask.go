@@ -96,6 +96,9 @@ func (m *masker) text(name, text string) string {
 	for _, secret := range m.secrets {
 		text = strings.ReplaceAll(text, secret, credential.Hidden)
 	}
+	if slices.Contains(m.declared, text) && (strings.Contains(text, "${") || strings.Contains(text, "{env:")) {
+		name = "" // the reference is what the name promises
+	}
 	return credential.Mask(name, text)
 }
 
