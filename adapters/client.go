@@ -22,6 +22,13 @@ const (
 	Reports Evidence = "reports"
 )
 
+// Phrase says it in words.
+func (e Evidence) Phrase() string {
+	return map[Evidence]string{
+		Ran: "verified by running it", Source: "known from its source", Docs: "known from its docs", Reports: "known from others' reports",
+	}[e]
+}
+
 // Client is what is known about one client's files.
 type Client struct {
 	Name, Title string

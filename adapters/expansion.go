@@ -193,14 +193,6 @@ func (e *Expansion) reference() (Form, bool) {
 	return Form{}, false
 }
 
-// ReferenceSyntax shows how the client refers to a variable, or is "" if it cannot.
-func (d *Dialect) ReferenceSyntax() string {
-	if f, ok := d.Expansion.reference(); ok && !d.Expansion.Declared {
-		return f.Open + "NAME" + f.Close
-	}
-	return d.ForwardKey
-}
-
 // onWindows adds the %NAME% that some clients expand there.
 func (e Expansion) onWindows() Expansion {
 	e.Forms = append(slices.Clip(e.Forms), Form{Open: "%", Close: "%", Means: Special})

@@ -2,6 +2,7 @@ package adapters
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -65,6 +66,21 @@ func NewTarget(name, like string, m *manifest.Manifest, machine manifest.Machine
 		t.PluginFile = c.FileAt(t.settings())
 	}
 	return t
+}
+
+// Targets returns the built-in clients, then those that the manifest declares.
+func Targets(m *manifest.Manifest, machine manifest.Machine) []*Target {
+	names := Names(func(*Client) bool { return true })
+	for _, name := range slices.Sorted(maps.Keys(m.Clients)) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	targets := make([]*Target, len(names))
+	for i, name := range names {
+		targets[i] = NewTarget(name, "", m, machine)
+	}
+	return targets
 }
 
 func onWSL(path string) bool {

@@ -75,8 +75,9 @@ type site struct {
 }
 
 // Make decides what to do about every selected entry.
-func Make(in Input) *Plan {
-	p := newPlanner(in)
+func Make(in Input) *Plan { return newPlanner(in).make() }
+
+func (p *planner) make() *Plan {
 	p.gatherRequests()
 	p.gatherRecords()
 	p.revealSecrets()

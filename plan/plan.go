@@ -27,18 +27,8 @@ type Plan struct {
 // Omission is a server that one of its clients does not get.
 type Omission struct {
 	Client, Server string
-	Why            Cause
+	Status         Status
 }
-
-// Cause is why a server is omitted.
-type Cause string
-
-// The causes.
-const (
-	SwitchedOff   Cause = "off"
-	Unsupported   Cause = "unsupported"
-	SecretMissing Cause = "secret missing"
-)
 
 // Action is what a step does to its entry.
 type Action string
@@ -88,8 +78,6 @@ type Step struct {
 	// Route is how the server reaches the client, and Reason why, if it is not natively.
 	Route  adapters.Route
 	Reason string
-	// Off is set when the manifest switches the entry off.
-	Off bool
 	// Remarks name what else the step does, such as dropping a login.
 	Remarks []string
 	// Secrets are the inline values in After. A file that is written with one becomes 0600.

@@ -172,7 +172,7 @@ func (p *planner) converge(e *entry) {
 			continue
 		}
 		s.Now = &Record{Slot: s.Slot, Manifest: p.Manifest.Identity, Server: s.Server, Created: created, Fields: Fingerprints(w.Entry, w.Fields)}
-		s.Route, s.Reason, s.Off = w.Route, w.Reason, w.Entry.Off()
+		s.Route, s.Reason = w.Route, w.Reason
 		if action != Keep {
 			s.Action, s.After, s.From, s.Remarks, s.Flag = action, after, e.from, remarks, flag
 			s.Secrets, s.Declared = w.secrets, stringsIn(w.Entry.Value)

@@ -81,7 +81,7 @@ func (p *planner) deliverAll(s *site) {
 	s.wants = make([]want, 0, len(s.requests))
 	for _, r := range s.requests {
 		if p.held[r.server.ID] {
-			s.omitted = append(s.omitted, Omission{Client: s.Name, Server: r.server.ID, Why: SecretMissing})
+			s.omitted = append(s.omitted, Omission{Client: s.Name, Server: r.server.ID, Status: SecretMissing})
 			continue
 		}
 		w := p.deliver(s.Target, s.found.Place(s.Target, r.Name), r)
@@ -98,9 +98,9 @@ func (p *planner) deliverAll(s *site) {
 		case w.Entry != nil:
 			s.wants = append(s.wants, w)
 		case w.Unsupported:
-			s.omitted = append(s.omitted, Omission{Client: s.Name, Server: r.server.ID, Why: Unsupported})
+			s.omitted = append(s.omitted, Omission{Client: s.Name, Server: r.server.ID, Status: Unsupported})
 		default:
-			s.omitted = append(s.omitted, Omission{Client: s.Name, Server: r.server.ID, Why: SwitchedOff})
+			s.omitted = append(s.omitted, Omission{Client: s.Name, Server: r.server.ID, Status: SwitchedOff})
 		}
 	}
 }
@@ -151,7 +151,7 @@ func stringsIn(v tree.Value) (texts []string) {
 func (p *planner) checkCompatibility() {
 	checked := map[string]bool{}
 	for _, o := range p.plan.Omitted {
-		if o.Why != Unsupported || checked[o.Server] {
+		if o.Status != Unsupported || checked[o.Server] {
 			continue
 		}
 		checked[o.Server] = true

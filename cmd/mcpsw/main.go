@@ -40,6 +40,8 @@ func commands() []command {
 
 		// finding
 
+		{"list", inspecting, "Show each server's state in each client.", &listCmd{}},
+		{"clients", inspecting, "Show the clients, their files and what they can do.", &clientsCmd{}},
 		{"validate", inspecting, "Check the manifest.", &validateCmd{}},
 		{"doctor", inspecting, "Start each server, and see that it works.", &doctorCmd{}},
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -44,6 +46,17 @@ type workspace struct {
 // open finds and evaluates the manifest, and reports what is wrong with it.
 func (s *session) open(flags manifestFlags) (*workspace, error) {
 	return s.openFor(flags, nil)
+}
+
+// openOrEmpty is open for a command that also serves someone who has no manifest yet.
+func (s *session) openOrEmpty(flags manifestFlags) (*workspace, error) {
+	path, _ := manifest.Find(s.machine, s.File)
+	if _, err := os.Lstat(path); path != s.machine.DefaultManifest() || !errors.Is(err, fs.ErrNotExist) {
+		return s.open(flags)
+	}
+	w := s.newWorkspace(manifest.Source{Path: path})
+	problems, err := w.evaluate(flags)
+	return w, errors.Join(err, problems.Err())
 }
 
 // openFor is open for a command that goes on to plan: the selected clients' files are read meanwhile.
@@ -150,18 +163,20 @@ func (w *workspace) clientNames(spellings []string) (names []string, err error) 
 
 // plan makes a plan. Its diagnostics are left to the caller.
 func (w *workspace) plan(goal plan.Goal, flags selectionFlags) (*plan.Plan, error) {
+	in, err := w.input(goal, flags)
+	if err != nil {
+		return nil, err
+	}
+	return plan.Make(in), nil
+}
+
+func (w *workspace) input(goal plan.Goal, flags selectionFlags) (plan.Input, error) {
 	selection, err := w.selection(flags)
-	if err != nil {
-		return nil, err
-	}
-	ledger, err := w.ledger()
-	if err != nil {
-		return nil, err
-	}
-	return plan.Make(plan.Input{
+	ledger, ledgerErr := w.ledger()
+	return plan.Input{
 		Manifest: w.Manifest, Machine: w.machine, Ledger: ledger, Goal: goal, Selection: selection, Read: w.seen.Get,
 		Reveal: func(secret *manifest.Secret) (string, error) {
 			return launch.Resolve(context.Background(), secret, w.machine)
 		},
-	}), nil
+	}, errors.Join(err, ledgerErr)
 }

@@ -28,6 +28,30 @@ func (f *File) Entry(at []string) (tree.Value, error) {
 // Members returns the entries of the map at a path of keys, and none if there is no such map.
 func (f *File) Members(at []string) []tree.Member { return f.index(at).members }
 
+// Found is a server's entry at its place in a file.
+type Found struct {
+	At []string
+	*adapters.Entry
+}
+
+// Name returns the entry's key.
+func (e Found) Name() string { return e.At[len(e.At)-1] }
+
+// Servers returns the entries of all the client's server maps, the stranded ones too.
+func (f *File) Servers(t *adapters.Target) (found []Found) {
+	for _, m := range f.Members(t.Map) {
+		if t.IsServer(m.Key) {
+			found = append(found, Found{t.Place(m.Key), t.Read(m.Value)})
+		}
+	}
+	for _, other := range t.Others {
+		for _, m := range f.Members(other.At) {
+			found = append(found, Found{append(slices.Clip(other.At), m.Key), other.Read(m.Value)})
+		}
+	}
+	return found
+}
+
 // Place returns where a server's entry belongs: in the client's server map, unless only another map
 // that the client reads has it. f may be nil.
 func (f *File) Place(t *adapters.Target, name string) []string {

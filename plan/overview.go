@@ -1,0 +1,115 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/diag"
+)
+
+// Status is how a server stands in one client.
+type Status string
+
+// The statuses.
+const (
+	InStep        Status = "in step"
+	Pending       Status = "pending"
+	Drifted       Status = "drifted"
+	SwitchedOff   Status = "off"
+	Unsupported   Status = "unsupported"
+	SecretMissing Status = "secret missing"
+	Unmanaged     Status = "unmanaged"
+)
+
+// Overview is every server that the manifest declares or a client has.
+type Overview struct {
+	// Clients are those in which any server has a status.
+	Clients     []string
+	Rows        []*Row
+	Diagnostics diag.List
+}
+
+// Row is one server.
+type Row struct {
+	ID string
+	// Server is the manifest's, or else as the first client has it.
+	Server   manifest.Server
+	Declared bool
+	Active   bool
+	Statuses map[string]Status
+}
+
+// Survey makes the plan, and adds the servers that it does not manage in any selected client.
+func Survey(in Input) *Overview {
+	planner := newPlanner(in)
+	p, o := planner.make(), &Overview{}
+	rows := map[string]*Row{}
+	set := func(id, client string, status Status, server func() manifest.Server) {
+		if len(in.Servers) > 0 && !slices.Contains(in.Servers, id) {
+			return
+		}
+		if rows[id] == nil {
+			rows[id] = &Row{ID: id, Server: server(), Statuses: map[string]Status{}}
+			o.Rows = append(o.Rows, rows[id])
+		}
+		if current := rows[id].Statuses[client]; client != "" && (current == "" || current == InStep) {
+			rows[id].Statuses[client] = status
+		}
+	}
+	for _, d := range in.Manifest.Servers {
+		if set(d.ID, "", "", func() manifest.Server { return d.Base }); rows[d.ID] != nil {
+			rows[d.ID].Declared, rows[d.ID].Active = true, d.Active
+		}
+	}
+	managed := map[string]bool{}
+	for _, s := range p.Steps {
+		if s.Action == Keep && s.Now == nil {
+			continue
+		}
+		found := planner.target(s.Client, s.Like).DialectAt(s.At).Read(s.Before)
+		set(s.Server, s.Client, s.status(found), func() manifest.Server { server, _ := found.Server(); return server })
+		managed[keyOf(append([]string{s.Client}, s.At...))] = true
+		managed[keyOf(slices.Concat([]string{s.Client}, s.At[:len(s.At)-1], []string{s.From}))] = true
+	}
+	for _, omitted := range p.Omitted {
+		set(omitted.Server, omitted.Client, omitted.Status, func() manifest.Server { return manifest.Server{} })
+	}
+	for _, t := range adapters.Targets(in.Manifest, in.Machine) {
+		if !in.HasClient(t.Name) || t.File.Path == "" {
+			continue
+		}
+		found := in.Read(t.File, false)
+		if found.Err != nil && !slices.ContainsFunc(p.Diagnostics, func(d diag.Diagnostic) bool { return d.File == t.File.Path }) {
+			d := diag.From(found.Err)[0].For(t.Name, "")
+			d.Severity = diag.Warning
+			o.Diagnostics = append(o.Diagnostics, d)
+		}
+		for _, e := range found.Servers(t) {
+			if !managed[keyOf(append([]string{t.Name}, e.At...))] {
+				set(e.Name(), t.Name, Unmanaged, func() manifest.Server { server, _ := e.Server(); return server })
+			}
+		}
+		if slices.ContainsFunc(o.Rows, func(r *Row) bool { return r.Statuses[t.Name] != "" }) {
+			o.Clients = append(o.Clients, t.Name)
+		}
+	}
+	// The statuses tell what the plan's warnings would.
+	o.Diagnostics = append(o.Diagnostics, slices.DeleteFunc(p.Diagnostics, func(d diag.Diagnostic) bool {
+		return d.Severity != diag.Error && d.Code != diag.Interrupted
+	})...)
+	return o
+}
+
+func (s *Step) status(found *adapters.Entry) Status {
+	switch {
+	case s.Flag == diag.Drift || s.Flag == diag.Conflict:
+		return Drifted
+	case s.Action != Keep:
+		return Pending
+	case found.Off():
+		return SwitchedOff
+	default:
+		return InStep
+	}
+}
