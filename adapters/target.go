@@ -76,9 +76,11 @@ func Targets(m *manifest.Manifest, machine manifest.Machine) []*Target {
 			names = append(names, name)
 		}
 	}
-	targets := make([]*Target, len(names))
-	for i, name := range names {
-		targets[i] = NewTarget(name, "", m, machine)
+	var targets []*Target
+	for _, name := range names {
+		if t := NewTarget(name, "", m, machine); t != nil {
+			targets = append(targets, t)
+		}
 	}
 	return targets
 }

@@ -48,6 +48,7 @@ func commands() []command {
 		{"exec", launching, "Resolve secrets, set directory and environment, and become a server.", &execCmd{}},
 		{"bridge", launching, "Relay between a client on stdio and a server.", &bridgeCmd{}},
 
+		{"completion", other, "Print a shell's completion script.", &completionCmd{}},
 		{"version", other, "Print the version.", &versionCmd{}},
 	}
 }
@@ -70,6 +71,9 @@ func run(args []string) int {
 	}
 	if len(args) == 0 || args[0] == "help" {
 		args = append(slices.Clone(args[min(1, len(args)):]), "--help")
+	}
+	if args[0] == completeCommand {
+		return complete(args[1:])
 	}
 	var flags globalFlags
 	ctx, err := newParser(&flags, named(args)).Parse(longFlags(args))
