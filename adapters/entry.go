@@ -60,6 +60,9 @@ func (e *Entry) Same(other *Entry, field Field) bool {
 	return bytes.Equal(e.meaning(a[:0], field), other.meaning(b[:0], field))
 }
 
+// SameTransport reports whether the client would connect to both entries in the same way.
+func (e *Entry) SameTransport(other *Entry) bool { return e.Same(other, fieldTransport) }
+
 // Off reports whether the entry's off switch is set.
 func (e *Entry) Off() bool { return e.server.Disabled }
 

@@ -35,6 +35,14 @@ func ProjectFileOf(like, path string) File {
 	return File{Path: path}
 }
 
+// DialectOf returns the dialect of an entry in a file of the built-in client named like.
+func DialectOf(like string, inProject bool, at Key) *Dialect {
+	if inProject {
+		return Named(like).inProject().DialectAt(at)
+	}
+	return Named(like).DialectAt(at)
+}
+
 // IsProjectFile reports whether a path, relative to a project and with forward slashes, is that client's file.
 func IsProjectFile(like, path string) bool {
 	c := Named(like)

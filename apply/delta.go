@@ -4,30 +4,15 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/plan"
 )
 
-// entryKey identifies an entry in a file.
-type entryKey struct{ file, at string }
-
-func keyOf(file string, at []string) entryKey { return entryKey{file, strings.Join(at, "\x00")} }
-
-type recordKey struct {
-	entryKey
-	manifest, client string
-}
-
-func recordKeyOf(r *plan.Record) recordKey {
-	return recordKey{keyOf(r.File, r.At), r.Manifest, r.Client}
-}
-
-func indexRecords(records []plan.Record) map[recordKey]*plan.Record {
-	index := make(map[recordKey]*plan.Record, len(records))
+func indexRecords(records []plan.Record) map[plan.RecordKey]*plan.Record {
+	index := make(map[plan.RecordKey]*plan.Record, len(records))
 	for i := range records {
-		index[recordKeyOf(&records[i])] = &records[i]
+		index[records[i].Key()] = &records[i]
 	}
 	return index
 }
@@ -41,10 +26,10 @@ func (st *state) after(steps []*plan.Step) *state {
 	var added []plan.Record
 	for _, s := range steps {
 		if s.Was != nil {
-			replaced[old[recordKeyOf(s.Was)]] = true
+			replaced[old[s.Was.Key()]] = true
 		}
 		if s.Now != nil {
-			now, recorded := *s.Now, old[recordKeyOf(s.Now)]
+			now, recorded := *s.Now, old[s.Now.Key()]
 			if s.Was == nil && recorded != nil { // another run got there first, and knows who made the entry
 				now.Created = recorded.Created
 			}
@@ -72,10 +57,10 @@ func (st *state) after(steps []*plan.Step) *state {
 // their record has changed, or their entry is to go although another manifest now wants it.
 func overtaken(steps []*plan.Step, before, after *state, manifest string) error {
 	index, gone := indexRecords(before.records), goneManifests(after.records)
-	wantedByOthers := map[entryKey]bool{}
+	wantedByOthers := map[plan.EntryKey]bool{}
 	for _, r := range after.records {
 		if r.Manifest != manifest && !gone[r.Manifest] {
-			wantedByOthers[keyOf(r.File, r.At)] = true
+			wantedByOthers[r.Entry()] = true
 		}
 	}
 	var errs []error
@@ -84,15 +69,17 @@ func overtaken(steps []*plan.Step, before, after *state, manifest string) error 
 			if planned == nil {
 				return false
 			}
-			is := index[recordKeyOf(planned)]
+			is := index[planned.Key()]
 			return is != nil && !is.Equal(s.Was) && (s.Now == nil || !slices.Equal(is.Fields, s.Now.Fields))
 		})
-		if changed || s.Action == plan.Delete && wantedByOthers[keyOf(s.File, s.At)] {
+		if changed || s.Action == plan.Delete && wantedByOthers[s.Entry()] {
 			errs = append(errs, stale(s, "another run of mcpsw recorded %q after this plan was made"))
 		}
 	}
 	return errors.Join(errs...)
 }
+
+const entryChanged = "the entry %q changed after it was planned"
 
 // stale takes a format with one verb, for the entry's name.
 func stale(s *plan.Step, format string) diag.Diagnostic {

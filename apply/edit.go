@@ -3,11 +3,11 @@ package apply
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/document"
 	"github.com/mcpsw/mcpsw/manifest/diag"
-	"github.com/mcpsw/mcpsw/manifest/tree"
 	"github.com/mcpsw/mcpsw/plan"
 	"github.com/mcpsw/mcpsw/plan/observe"
 )
@@ -68,7 +68,7 @@ func (e *edit) splice() error {
 	e.due, e.writes = nil, nil
 	var edits []document.Edit
 	var errs []error
-	access, first := guarded, make(map[entryKey]*plan.Step, len(e.steps))
+	access, first := guarded, make(map[string]*plan.Step, len(e.steps))
 	for _, s := range e.steps {
 		due, err := e.isDue(s)
 		if err != nil {
@@ -78,10 +78,10 @@ func (e *edit) splice() error {
 			continue
 		}
 		e.due = append(e.due, s)
-		if len(s.Secrets) > 0 {
+		if len(s.Secrets) > 0 && s.After.Exists() {
 			access = private
 		}
-		if key := keyOf("", s.At); first[key] == nil {
+		if key := strings.Join(s.At, "\x00"); first[key] == nil {
 			first[key] = s
 			edits = append(edits, document.Edit{Path: s.At, From: s.From, Value: s.After})
 		} else if other := first[key]; !other.After.Equal(s.After) || other.From != s.From {
@@ -125,18 +125,14 @@ func (e *edit) isDue(s *plan.Step) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	before, left := entry, tree.Value{}
-	if s.From != "" {
-		left, _ = e.found.Entry(append(slices.Clone(s.At[:len(s.At)-1]), s.From)) // the same map, read above
-		before = left
-	}
+	before, _ := e.found.Entry(s.Former()) // the same map
 	switch {
-	case entry.Equal(s.After) && !left.Exists():
+	case entry.Equal(s.After) && (s.From == "" || !before.Exists()):
 		return false, nil
 	case before.Equal(s.Before) && (s.From == "" || !entry.Exists()):
 		return true, nil
 	default:
-		return false, stale(s, "the entry %q changed after it was planned")
+		return false, stale(s, entryChanged)
 	}
 }
 

@@ -161,10 +161,11 @@ func nameOf(slot plan.Slot) string { return slot.At[len(slot.At)-1] }
 
 // storedRecord has its fields in one string, "name=fingerprint ...", which is quick to decode and one line in a diff.
 type storedRecord struct {
-	Name    string `json:"name"`
-	Server  string `json:"server,omitempty"`
-	Adopted bool   `json:"adopted,omitempty"`
-	Fields  string `json:"fields"`
+	Name      string   `json:"name"`
+	Server    string   `json:"server,omitempty"`
+	Adopted   bool     `json:"adopted,omitempty"`
+	Fields    string   `json:"fields"`
+	Sensitive []string `json:"sensitive,omitempty"`
 }
 
 func storeRecord(r *plan.Record) storedRecord {
@@ -172,11 +173,11 @@ func storeRecord(r *plan.Record) storedRecord {
 	for _, f := range r.Fields {
 		fields = appendPair(fields, url.PathEscape(f.Name), f.Fingerprint)
 	}
-	return storedRecord{nameOf(r.Slot), unless(nameOf(r.Slot), r.Server), !r.Created, string(fields)}
+	return storedRecord{nameOf(r.Slot), unless(nameOf(r.Slot), r.Server), !r.Created, string(fields), r.Sensitive}
 }
 
 func (n *names) loadRecord(m serverMap, r storedRecord) plan.Record {
-	record := plan.Record{Slot: m.entry(r.Name), Manifest: m.manifest, Server: cmp.Or(r.Server, r.Name), Created: !r.Adopted}
+	record := plan.Record{Slot: m.entry(r.Name), Manifest: m.manifest, Server: cmp.Or(r.Server, r.Name), Created: !r.Adopted, Sensitive: r.Sensitive}
 	record.Fields = make([]plan.Field, 0, strings.Count(r.Fields, " ")+1)
 	for name, fingerprint := range n.pairs(r.Fields) {
 		record.Fields = append(record.Fields, plan.Field{Name: n.unescape(name), Fingerprint: fingerprint})

@@ -3,6 +3,9 @@ package apply
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/mcpsw/mcpsw/adapters"
@@ -10,6 +13,29 @@ import (
 	"github.com/mcpsw/mcpsw/plan"
 	"github.com/mcpsw/mcpsw/plan/observe"
 )
+
+// Settle brings the state and the history up to date with the interrupted applies of every scope. It changes no client's file.
+func (s *Store) Settle(ctx context.Context) error {
+	journals, _ := fs.Glob(os.DirFS(s.dir), "journal*.json") // the pattern is sound
+	if len(journals) == 0 {
+		return nil
+	}
+	turn, err := s.takeTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer turn.Close()
+	for _, name := range journals {
+		j, err := s.readJournal(filepath.Join(s.dir, name))
+		if j != nil && err == nil {
+			_, err = Open(s.machine, j.Project).recover(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // recover settles an interrupted apply: it removes its temporary files and locks, and puts what landed
 // into the state and the history. It returns what was left undone. The journal stays until the caller

@@ -30,16 +30,17 @@ type Mark struct {
 	Fingerprint string
 }
 
-func markOf(path []string, v tree.Value) Mark {
+// FingerprintOf is empty for an absent value.
+func FingerprintOf(v tree.Value) string {
 	if !v.Exists() {
-		return Mark{Path: path}
+		return ""
 	}
-	return Mark{path, v.Fingerprint()}
+	return v.Fingerprint()
 }
 
 // In reports whether the entry has the marked value.
 func (m Mark) In(entry tree.Value) bool {
-	return markOf(m.Path, entry.Get(m.Path...)).Fingerprint == m.Fingerprint
+	return FingerprintOf(entry.Get(m.Path...)) == m.Fingerprint
 }
 
 // Remember returns what the history keeps of a step.
@@ -51,7 +52,7 @@ func (s Step) Remember() Done {
 	d := Done{Step: s}
 	if s.Action != Keep {
 		for _, leaf := range tree.Diff(before, s.After) {
-			d.Wrote = append(d.Wrote, markOf(leaf.Path, leaf.Value))
+			d.Wrote = append(d.Wrote, Mark{leaf.Path, FingerprintOf(leaf.Value)})
 		}
 	}
 	d.After, d.Secrets, d.Declared = tree.Value{}, nil, nil
@@ -69,18 +70,4 @@ func (d Done) Landed(found tree.Value) bool {
 	default:
 		return slices.ContainsFunc(d.Wrote, func(m Mark) bool { return m.In(found) })
 	}
-}
-
-// Equal reports whether two records, of which either may be nil, say the same.
-func (r *Record) Equal(o *Record) bool {
-	if r == nil || o == nil {
-		return r == o
-	}
-	return r.Manifest == o.Manifest && r.Server == o.Server && r.Created == o.Created && r.Client == o.Client &&
-		r.Like == o.Like && r.File == o.File && slices.Equal(r.At, o.At) && slices.Equal(r.Fields, o.Fields)
-}
-
-// Idle reports whether the step changes neither its entry, nor its record, nor what is parked.
-func (s *Step) Idle() bool {
-	return s.Action == Keep && s.Was.Equal(s.Now) && s.WasParked.Equal(s.NowParked)
 }

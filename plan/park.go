@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
 
@@ -19,8 +20,13 @@ func (p *planner) park(s *Step, c claim) {
 	if p.Goal != Converge || p.declared[s.Server] == nil || c.IsStranded(s.At) {
 		return
 	}
-	if keys := adapters.Park(c.DialectAt(s.At).Read(s.Before), withRecorded(nil, c.was)); keys.Exists() {
-		s.NowParked = keys.With([]string{parkedBy}, tree.Str(p.Machine.Abbreviate(p.Manifest.Identity)))
+	p.plan.Park(s, c.DialectAt(s.At), c.was, p.Machine)
+}
+
+// Park makes a step that deletes an entry keep the keys, if there are any, that the record does not own.
+func (p *Plan) Park(s *Step, dialect *adapters.Dialect, owner *Record, machine manifest.Machine) {
+	if keys := adapters.Park(dialect.Read(s.Before), withRecorded(nil, owner)); keys.Exists() {
+		s.NowParked = keys.With([]string{parkedBy}, tree.Str(machine.Abbreviate(p.Manifest)))
 		s.Remarks = []string{"the client's own keys are kept for its return"}
 	}
 }

@@ -41,6 +41,19 @@ const (
 	Delete Action = "delete"
 )
 
+func actionFor(before, after tree.Value, from string) Action {
+	switch {
+	case from == "" && before.Equal(after):
+		return Keep
+	case !before.Exists():
+		return Create
+	case !after.Exists():
+		return Delete
+	default:
+		return Update
+	}
+}
+
 // Slot is the place of one entry.
 type Slot struct {
 	Client string
@@ -80,10 +93,23 @@ type Step struct {
 	Reason string
 	// Remarks name what else the step does, such as dropping a login.
 	Remarks []string
-	// Secrets are the inline values in After. A file that is written with one becomes 0600.
+	// Secrets are the inline values in After, and those on record in Before. A file that is written with one becomes 0600.
 	Secrets []string
 	// Declared are the strings in the entry that the manifest itself spells out, which views need not mask.
 	Declared []string
+}
+
+// Former returns the path at which Before stands.
+func (s *Step) Former() []string {
+	if s.From == "" {
+		return s.At
+	}
+	return append(slices.Clone(s.At[:len(s.At)-1]), s.From)
+}
+
+// Idle reports whether the step changes neither its entry, nor its record, nor what is parked.
+func (s *Step) Idle() bool {
+	return s.Action == Keep && s.Was.Equal(s.Now) && s.WasParked.Equal(s.NowParked)
 }
 
 // Changing yields the steps that write to a client's file.

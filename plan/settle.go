@@ -148,19 +148,14 @@ func (p *planner) step(e *entry, c claim) Step {
 		s.Server = c.was.Server
 	}
 	s.WasParked = p.Ledger.Parked[parking(s.File, s.Server)]
-	s.NowParked = s.WasParked
+	s.NowParked, s.Secrets = s.WasParked, c.was.SecretsIn(e.found)
 	return s
 }
 
 // converge creates or updates an entry that is wanted.
 func (p *planner) converge(e *entry) {
 	after, remarks, flag := p.merge(e)
-	action := Keep
-	if !e.found.Exists() {
-		action = Create
-	} else if e.from != "" || !after.Equal(e.found) {
-		action = Update
-	}
+	action := actionFor(e.found, after, e.from)
 	created := e.holder != nil && e.holder.Created || action == Create
 	for _, c := range e.claims {
 		created = created || c.was != nil && c.was.Created
@@ -173,9 +168,10 @@ func (p *planner) converge(e *entry) {
 		}
 		s.Now = &Record{Slot: s.Slot, Manifest: p.Manifest.Identity, Server: s.Server, Created: created, Fields: Fingerprints(w.Entry, w.Fields)}
 		s.Route, s.Reason = w.Route, w.Reason
+		s.Now.Sensitive = sensitive(w.Entry.Value, w.secrets)
 		if action != Keep {
 			s.Action, s.After, s.From, s.Remarks, s.Flag = action, after, e.from, remarks, flag
-			s.Secrets, s.Declared = w.secrets, stringsIn(w.Entry.Value)
+			s.Secrets, s.Declared = append(s.Secrets, w.secrets...), stringsIn(w.Entry.Value)
 			if action == Create {
 				s.NowParked = tree.Value{}
 			}

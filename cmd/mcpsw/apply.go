@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"os/signal"
@@ -21,6 +22,7 @@ type consentFlags struct {
 }
 
 type applyCmd struct {
+	Saved string `arg:"" optional:"" name:"plan" help:"A plan saved by mcpsw plan --out. It is applied without asking."`
 	planFlags
 	consentFlags
 }
@@ -34,22 +36,52 @@ Example:
 }
 
 func (c *applyCmd) Run(s *session) error {
+	if c.Saved != "" {
+		return c.runSaved(s)
+	}
 	return s.converge(plan.Converge, c.planFlags, c.consentFlags)
 }
 
-// converge plans from the manifest, shows the plan, asks and commits.
+func (c *applyCmd) runSaved(s *session) error {
+	if len(c.Client)+len(c.Exclude)+len(c.Server)+len(c.Profile) > 0 {
+		return diag.Errorf(diag.Usage, "a saved plan is applied whole").Next("pass --client, --exclude, --server and --profile to `mcpsw plan --out`")
+	}
+	saved, err := apply.ReadSaved(s.machine.Expand(c.Saved), s.machine)
+	if err != nil {
+		return err
+	}
+	store, seen := apply.Open(s.machine, saved.Project), observe.NewSet()
+	ledger, err := store.Load()
+	if err != nil {
+		return err
+	}
+	p := saved.Restore(ledger, seen, func(clients []string) *plan.Plan {
+		// The manifest is only a source of values here, so a silent session takes what is wrong with it.
+		silent := &session{globalFlags: globalFlags{File: cmp.Or(s.File, saved.Found), JSON: true}, machine: s.machine}
+		_, fresh, _ := silent.makePlan(plan.Converge, planFlags{manifestFlags{c.Var, saved.Profiles}, selectionFlags{Client: clients}, false})
+		return fresh
+	})
+	return s.carryOut(store, p, seen, c.ShowSecrets, consentFlags{Yes: true, Force: c.Force})
+}
+
+// converge plans from the manifest, and carries the plan out.
 func (s *session) converge(goal plan.Goal, flags planFlags, consent consentFlags) error {
 	w, p, err := s.makePlan(goal, flags)
 	if err != nil {
 		return err
 	}
-	if err := s.show(p, w.seen, flags.ShowSecrets); err != nil {
+	return s.carryOut(w.store, p, w.seen, flags.ShowSecrets, consent)
+}
+
+// carryOut shows a plan, asks and commits.
+func (s *session) carryOut(store *apply.Store, p *plan.Plan, seen *observe.Set, showSecrets bool, consent consentFlags) error {
+	if err := s.show(p, seen, showSecrets); err != nil {
 		return err
 	}
 	if err := s.consent(p, consent); err != nil {
 		return err
 	}
-	return s.commit(w.store, p, w.seen)
+	return s.commit(store, p, seen)
 }
 
 // consent gets a person's agreement to the plan that was shown. A flagged change needs the prompt or --force.

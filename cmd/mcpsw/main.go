@@ -35,6 +35,7 @@ func commands() []command {
 		{"plan", converging, "Show what apply would change.", &planCmd{}},
 		{"apply", converging, "Make the clients' files match the manifest.", &applyCmd{}},
 		{"destroy", converging, "Remove the entries that the manifest created.", &destroyCmd{}},
+		{"rollback", converging, "Undo an apply.", &rollbackCmd{}},
 
 		// editing
 
@@ -44,6 +45,7 @@ func commands() []command {
 		{"clients", inspecting, "Show the clients, their files and what they can do.", &clientsCmd{}},
 		{"validate", inspecting, "Check the manifest.", &validateCmd{}},
 		{"doctor", inspecting, "Start each server, and see that it works.", &doctorCmd{}},
+		{"history", inspecting, "List past applies.", &historyCmd{}},
 
 		{"exec", launching, "Resolve secrets, set directory and environment, and become a server.", &execCmd{}},
 		{"bridge", launching, "Relay between a client on stdio and a server.", &bridgeCmd{}},

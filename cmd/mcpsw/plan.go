@@ -17,7 +17,8 @@ type planFlags struct {
 
 type planCmd struct {
 	planFlags
-	DetailedExitcode bool `help:"Exit with 2 when changes are pending."`
+	Out              string `placeholder:"FILE" help:"Save the plan, without any secret, for mcpsw apply FILE."`
+	DetailedExitcode bool   `help:"Exit with 2 when changes are pending."`
 }
 
 func (*planCmd) Help() string {
@@ -35,6 +36,12 @@ func (c *planCmd) Run(s *session) error {
 	}
 	if err := s.show(p, w.seen, c.ShowSecrets); err != nil {
 		return err
+	}
+	if c.Out != "" {
+		if err := apply.Save(s.machine.Expand(c.Out), p, w.Manifest, w.machine); err != nil {
+			return err
+		}
+		s.out.Line(view.Plain, "Saved. To make exactly these changes: mcpsw apply %s", c.Out)
 	}
 	if c.DetailedExitcode && p.HasChanges() {
 		return errPending

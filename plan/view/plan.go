@@ -86,6 +86,14 @@ func (p *Printer) hunk(s *plan.Step, opts Options) {
 
 // Summary prints a line for each server and action, then one for the whole plan.
 func (p *Printer) Summary(pl *plan.Plan) {
+	if pl.HasChanges() {
+		p.rows(pl)
+		p.End()
+		p.Line(Bold, "Plan: %s.", Tally(pl, false))
+	}
+}
+
+func (p *Printer) rows(pl *plan.Plan) {
 	type row struct {
 		action plan.Action
 		server string
@@ -102,9 +110,6 @@ func (p *Printer) Summary(pl *plan.Plan) {
 			clients = append(clients, s.Client)
 		}
 	}
-	if len(rows) == 0 {
-		return
-	}
 	for _, a := range actions {
 		for _, r := range rows {
 			if r.action == a.action {
@@ -114,8 +119,6 @@ func (p *Printer) Summary(pl *plan.Plan) {
 			}
 		}
 	}
-	p.End()
-	p.Line(Bold, "Plan: %s.", Tally(pl, false))
 }
 
 // describe names the clients of one server's steps, briefly, and those that stand out.

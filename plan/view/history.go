@@ -1,0 +1,44 @@
+package view
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/mcpsw/mcpsw/plan"
+)
+
+// Apply is a past apply as --json shows it. Its changes have no entries.
+type Apply struct {
+	Number   int       `json:"number"`
+	Time     time.Time `json:"time"`
+	Manifest string    `json:"manifest"`
+	Undoes   int       `json:"undoes,omitempty"`
+	Changes  []Change  `json:"changes"`
+}
+
+// ApplyOf returns a past apply for --json.
+func ApplyOf(past plan.Past) Apply {
+	return Apply{past.Number, past.Time.Truncate(time.Second), past.Manifest, past.Undoes, Changes(outline(past), Options{})}
+}
+
+// Past prints a past apply, with a line for each server and action.
+func (p *Printer) Past(past plan.Past) {
+	p.Write(Bold, strconv.Itoa(past.Number))
+	p.Write(Plain, "  "+past.Time.Local().Format(time.DateTime)+"  "+p.Path(past.Manifest))
+	if past.Undoes > 0 {
+		p.Write(Cyan, fmt.Sprintf("  (rollback of %d)", past.Undoes))
+	}
+	p.End()
+	p.rows(outline(past))
+	p.End()
+}
+
+// outline leaves out the entries.
+func outline(past plan.Past) *plan.Plan {
+	pl := &plan.Plan{Steps: make([]plan.Step, len(past.Steps))}
+	for i, d := range past.Steps {
+		pl.Steps[i] = plan.Step{Slot: d.Slot, Server: d.Server, Action: d.Action, Flag: d.Flag, From: d.From}
+	}
+	return pl
+}
