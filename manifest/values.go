@@ -239,7 +239,7 @@ func (l *loader) anchored(v value, relative bool) Text {
 	switch {
 	case l.Machine.Expand(path) != path:
 		base, ref, path = l.Machine.Home, HomeDir, path[1:]
-	case !relative || isAbs(path):
+	case !relative || IsAbs(path):
 		return text
 	case path == ".":
 		path = ""
@@ -264,7 +264,7 @@ func (l *loader) path(v value, relative bool) string {
 	return l.plainText(v, text)
 }
 
-// isAbs accepts the absolute paths of every system, since a client may run on another one.
-func isAbs(path string) bool {
+// IsAbs accepts the absolute paths of every system, since a client may run on another one.
+func IsAbs(path string) bool {
 	return strings.HasPrefix(path, "/") || strings.HasPrefix(path, `\`) || len(path) > 2 && path[1] == ':'
 }

@@ -37,7 +37,16 @@ func commands() []command {
 		{"destroy", converging, "Remove the entries that the manifest created.", &destroyCmd{}},
 		{"rollback", converging, "Undo an apply.", &rollbackCmd{}},
 
-		// editing
+		{"init", editing, "Start a manifest from the servers that the clients have.", &initCmd{}},
+		{"import", editing, "Take new servers and hand edits into the manifest.", &importCmd{}},
+		{"add", editing, "Add a server from a command, URL, link, preset or pasted JSON.", &addCmd{}},
+		{"remove", editing, "Remove servers from the manifest.", &removeCmd{}},
+		{"forget", editing, "Stop managing servers, and leave their entries.", &forgetCmd{}},
+		{"enable", editing, "Switch servers on.", &enableCmd{}},
+		{"disable", editing, "Switch servers off.", &disableCmd{}},
+		{"use", editing, "Choose the active profiles on this machine.", &useCmd{}},
+		{"secret", editing, "Store the value of a secret.", &secretCmd{}},
+		{"fmt", editing, "Format the manifest.", &fmtCmd{}},
 
 		// finding
 

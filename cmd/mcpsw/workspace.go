@@ -36,6 +36,7 @@ type selectionFlags struct {
 type workspace struct {
 	*manifest.Manifest
 	source  manifest.Source
+	options manifest.Options
 	machine manifest.Machine
 	store   *apply.Store
 	seen    *observe.Set
@@ -111,6 +112,7 @@ func (w *workspace) evaluate(flags manifestFlags) (problems diag.List, err error
 		}
 		opts.Vars[name] = value
 	}
+	w.options = opts
 	if w.Manifest, problems = manifest.Load(w.source, opts); w.Manifest == nil {
 		return problems, nil
 	}
@@ -174,9 +176,10 @@ func (w *workspace) input(goal plan.Goal, flags selectionFlags) (plan.Input, err
 	selection, err := w.selection(flags)
 	ledger, ledgerErr := w.ledger()
 	return plan.Input{
-		Manifest: w.Manifest, Machine: w.machine, Ledger: ledger, Goal: goal, Selection: selection, Read: w.seen.Get,
-		Reveal: func(secret *manifest.Secret) (string, error) {
-			return launch.Resolve(context.Background(), secret, w.machine)
-		},
+		Manifest: w.Manifest, Machine: w.machine, Ledger: ledger, Goal: goal, Selection: selection, Read: w.seen.Get, Reveal: w.reveal,
 	}, errors.Join(err, ledgerErr)
+}
+
+func (w *workspace) reveal(secret *manifest.Secret) (string, error) {
+	return launch.Resolve(context.Background(), secret, w.machine)
 }

@@ -30,7 +30,7 @@ func (b Block) Empty() bool {
 func (b Block) String() string { return format(b.source()) }
 
 func (b Block) source() string {
-	head := Comment(b.Comment) + b.Type
+	head := comment(b.Comment) + b.Type
 	if b.Label != "" {
 		head += " " + string(String(b.Label))
 	}
@@ -52,8 +52,8 @@ func (b Block) source() string {
 	return head + " {\n" + strings.Join(lines, "\n") + "\n}"
 }
 
-// Comment returns text as comment lines, each with its newline. Whatever the text holds, it stays a comment.
-func Comment(text string) string {
+// comment returns text as comment lines, each with its newline. Whatever the text holds, it stays a comment.
+func comment(text string) string {
 	var b strings.Builder
 	for line := range strings.Lines(strings.TrimSpace(text)) {
 		visible := strings.Map(func(r rune) rune {

@@ -79,8 +79,17 @@ func (f *File) Bytes() ([]byte, error) {
 	return f.encoding.NewEncoder().Bytes([]byte(f.whole.text))
 }
 
-// Format lays out the whole file in the canonical way.
-func (f *File) Format() {
+// Format returns a manifest's bytes laid out in the canonical way.
+func Format(name string, data []byte) ([]byte, error) {
+	f, err := Parse(name, data)
+	if err != nil {
+		return nil, err
+	}
+	f.format()
+	return f.Bytes()
+}
+
+func (f *File) format() {
 	f.changeWhole(func(s *source) error {
 		text := format(s.text)
 		if text != "" && !strings.HasSuffix(text, "\n") {
@@ -125,7 +134,23 @@ func (f *File) Get(scope Scope, path ...string) Node {
 
 // Append adds blocks at the end of the file.
 func (f *File) Append(blocks ...Block) {
-	f.changeWhole(func(s *source) error { return s.addBlocks(nil, blocks) })
+	if len(blocks) > 0 {
+		f.changeWhole(func(s *source) error { return s.addBlocks(nil, blocks) })
+	}
+}
+
+// Add puts a block at the end of another, which is added if it is missing.
+func (f *File) Add(scope Scope, b Block) {
+	f.Ensure(scope)
+	f.change(scope, func(s *source) error {
+		parent, _ := s.descend(scope)
+		return s.addBlocks(parent, []Block{b})
+	})
+}
+
+// Comment adds a comment at the end of the file.
+func (f *File) Comment(text string) {
+	f.changeWhole(func(s *source) error { return s.addToEnd(strings.TrimSuffix(comment(text), "\n")) })
 }
 
 // Put writes a top-level block in place of the one with its header, or else at the end.

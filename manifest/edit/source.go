@@ -151,9 +151,6 @@ func (s *source) cut(sp span) error {
 
 // addBlocks puts blocks at the end of a block, or for nil of the file.
 func (s *source) addBlocks(parent *hclsyntax.Block, blocks []Block) error {
-	if len(blocks) == 0 {
-		return nil
-	}
 	texts := make([]string, len(blocks))
 	for i, b := range blocks {
 		texts[i] = b.String()

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"strings"
+
+	"charm.land/huh/v2"
+
+	"github.com/mcpsw/mcpsw/adapters/paste"
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/plan/view"
+)
+
+// ask fills in the arguments that a person left out.
+func (c *addCmd) ask(e *editor) error {
+	var id, line, key, value string
+	err := e.form(
+		huh.NewInput().Title("Command, URL or install link").Placeholder("npx -y @example/server").Value(&line).Validate(func(line string) error {
+			if strings.TrimSpace(line) == "" {
+				return errors.New("this is required")
+			}
+			return nil
+		}),
+		huh.NewInput().Title("ID").Value(&id).Validate(func(id string) error {
+			switch {
+			case id == "" && paste.IsLink(line):
+			case !manifest.ValidID(id):
+				return errors.New("use letters, digits, _, - and ., and do not start with - or a dot")
+			case e.draft.Declared(id) != nil && !c.Replace:
+				return errors.New("the manifest has that server already")
+			}
+			return nil
+		}),
+		huh.NewInput().Title("Variable or header for its key, if it needs one").Placeholder("API_KEY").Value(&key),
+	)
+	if key = strings.TrimSpace(key); err == nil && key != "" {
+		err = e.form(huh.NewInput().Title("Value of " + view.Clean(key)).EchoMode(huh.EchoModePassword).Value(&value))
+	}
+	if c.Words = paste.Words(line); id != "" {
+		c.Words = append([]string{id}, c.Words...)
+	}
+	c.keyName, c.keyValue = key, value
+	return err
+}
+
+// form asks on the terminal. A cancelled form ends the command.
+func (s *session) form(fields ...huh.Field) error {
+	s.flush()
+	err := huh.NewForm(huh.NewGroup(fields...)).WithOutput(os.Stderr).Run()
+	if errors.Is(err, huh.ErrUserAborted) {
+		s.msg.Line(view.Plain, "Cancelled: nothing was done.")
+		return errReported
+	}
+	return err
+}
+
+// withKey gives a server the key that the form asked for, and returns the secret's value by name. Without a value it refers to a variable.
+func (c *addCmd) withKey(id string, s *manifest.Server) map[string]string {
+	if c.keyName == "" {
+		return nil
+	}
+	name := strings.ToLower(manifest.Identifier(id + "_" + c.keyName))
+	text := manifest.Text{{Ref: &manifest.Secret{Name: name}}}
+	if s.Transport == manifest.Stdio {
+		if c.keyValue == "" {
+			text[0] = manifest.EnvRef(c.keyName)
+		}
+		s.Env = withPair(s.Env, manifest.Pair{Name: c.keyName, Value: text})
+		return map[string]string{name: c.keyValue}
+	}
+	if c.keyValue == "" {
+		text[0] = manifest.EnvRef(strings.ToUpper(name))
+	}
+	if strings.EqualFold(c.keyName, "Authorization") && !strings.Contains(c.keyValue, " ") {
+		text = manifest.Literal("Bearer ").Append(text...)
+	}
+	s.Headers = withPair(s.Headers, manifest.Pair{Name: c.keyName, Value: text})
+	return map[string]string{name: c.keyValue}
+}

@@ -1,0 +1,218 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/mcpsw/mcpsw/adapters/market"
+	"github.com/mcpsw/mcpsw/apply"
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/edit"
+	"github.com/mcpsw/mcpsw/plan"
+	"github.com/mcpsw/mcpsw/plan/adopt"
+	"github.com/mcpsw/mcpsw/plan/view"
+)
+
+// editFlags are shared by the commands that edit the manifest.
+type editFlags struct {
+	Apply bool `help:"Go on to apply."`
+	consentFlags
+	Var []string `sep:"none" placeholder:"NAME=VALUE" help:"Set a variable of the manifest."`
+}
+
+// editor is a command's hold on the manifest while it changes it.
+type editor struct {
+	*session
+	flags editFlags
+	// w is the manifest as it was found, and draft as it is to become.
+	w     *workspace
+	draft *adopt.Draft
+	// isNew is set when the manifest has no file yet.
+	isNew bool
+}
+
+// edit opens the manifest for editing.
+func (s *session) edit(flags editFlags) (*editor, error) {
+	w, err := s.open(manifestFlags{Var: flags.Var})
+	if err != nil {
+		return nil, err
+	}
+	return s.editorOf(w, flags)
+}
+
+// editOrStart is edit for a command that starts a manifest if there is none.
+func (s *session) editOrStart(flags editFlags) (*editor, error) {
+	path, _ := manifest.Find(s.machine, s.File)
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return s.start(path, manifest.User, flags)
+	}
+	return s.edit(flags)
+}
+
+// start opens a manifest that is not there yet. A local file may be.
+func (s *session) start(path string, scope manifest.Scope, flags editFlags) (*editor, error) {
+	local, err := manifest.ReadLimited(manifest.LocalPath(path))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	w := s.newWorkspace(manifest.Source{Path: path, Text: adopt.Starter(scope), Local: local})
+	if _, err := w.evaluate(manifestFlags{Var: flags.Var}); err != nil {
+		return nil, err
+	}
+	e, err := s.editorOf(w, flags)
+	e.isNew = true
+	return e, err
+}
+
+func (s *session) editorOf(w *workspace, flags editFlags) (*editor, error) {
+	options := w.options
+	options.Machine = w.machine
+	draft, err := adopt.Open(w.source, options, w.reveal)
+	return &editor{session: s, flags: flags, w: w, draft: draft}, err
+}
+
+// declared returns the servers with those IDs.
+func (e *editor) declared(ids []string) (servers []*manifest.Declared, err error) {
+	for _, id := range ids {
+		if server := e.draft.Declared(id); server == nil {
+			err = errors.Join(err, e.w.NoSuchServer(id))
+		} else if !slices.Contains(servers, server) {
+			servers = append(servers, server)
+		}
+	}
+	return servers, err
+}
+
+// check loads the draft, and reports what the clients would make of the given servers.
+func (e *editor) check(ids ...string) error {
+	if problems := e.draft.Load(); problems.Err() != nil {
+		for i := range problems {
+			problems[i].Message = "nothing was written, since after the edit: " + problems[i].Message
+		}
+		return slices.DeleteFunc(problems, func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
+	}
+	if len(ids) == 0 {
+		return e.report()
+	}
+	// Under --apply the plan says the same, once the manifest is saved.
+	problems := plan.Check(e.draft.Manifest, e.w.machine, plan.Selection{Servers: ids})
+	if e.flags.Apply && problems.Err() == nil && !e.Strict {
+		problems = nil
+	}
+	return e.report(problems...)
+}
+
+// changed reports whether saving would write anything.
+func (e *editor) changed() bool {
+	was, now := e.w.source, e.draft.Source
+	return e.isNew || len(e.draft.Values) > 0 || !bytes.Equal(was.Text, now.Text) || !bytes.Equal(was.Local, now.Local)
+}
+
+// save writes the secrets, the manifest and its local file as last loaded: all of them or none.
+func (e *editor) save() error {
+	var files []apply.Content
+	for _, path := range slices.Sorted(maps.Keys(e.draft.Values)) {
+		files = append(files, apply.Content{Path: path, Data: []byte(e.draft.Values[path]), Private: true})
+	}
+	was, now := e.w.source, e.draft.Source
+	if e.isNew {
+		files = append(files, apply.Content{Path: now.Path, Data: now.Text, New: true})
+	} else if !bytes.Equal(was.Text, now.Text) {
+		files = append(files, apply.Content{Path: now.Path, Data: now.Text, From: was.Text})
+	}
+	if !bytes.Equal(was.Local, now.Local) {
+		files = append(files, apply.Content{Path: e.w.LocalPath, Data: now.Local, From: was.Local, New: was.Local == nil})
+	}
+	e.emit("manifest", e.w.Identity)
+	return apply.Write(files...)
+}
+
+// done ends an edit that was saved: it applies the manifest if that was asked for.
+func (e *editor) done() error {
+	w, flags := e.newWorkspace(e.draft.Source), manifestFlags{Var: e.flags.Var}
+	problems, err := w.evaluate(flags)
+	if err != nil {
+		return err
+	}
+	// A local file that is new has not been judged yet.
+	unreported := slices.DeleteFunc(problems, func(d diag.Diagnostic) bool { return d.File != w.LocalPath || len(e.w.source.Local) > 0 })
+	if err := e.report(unreported...); err != nil || !e.flags.Apply {
+		return err
+	}
+	p, err := w.plan(plan.Converge, selectionFlags{})
+	if err != nil {
+		return err
+	}
+	e.out.End()
+	return e.carryOut(w.store, p, w.seen, false, e.flags.consentFlags)
+}
+
+// doneWithHint is done for an edit that the clients do not have yet.
+func (e *editor) doneWithHint() error {
+	if !e.flags.Apply {
+		e.out.Line(view.Faint, "Run `mcpsw apply` to update the clients.")
+	}
+	return e.done()
+}
+
+// addedServer is a new server as --json shows it.
+type addedServer struct {
+	Server string `json:"server"`
+	Runs   string `json:"runs"`
+}
+
+// addServers writes new server blocks, shows what each runs, and ends the command. Values are those of the servers'
+// references to secrets, by name; they are stored in secret files, as is any credential in the servers' text.
+func (e *editor) addServers(servers []edit.Server, values map[string]string, replace bool) error {
+	ids := make([]string, len(servers))
+	for i, server := range servers {
+		var err error
+		if server.Clients, err = e.w.clientNames(server.Clients); err != nil {
+			return err
+		}
+		if servers[i], err = e.draft.Add(server, values, replace); err != nil {
+			return err
+		}
+		ids[i] = server.ID
+	}
+	if err := e.check(ids...); err != nil {
+		return err
+	}
+	if err := e.save(); err != nil {
+		return err
+	}
+	var added []addedServer
+	for _, server := range servers {
+		added = append(added, addedServer{server.ID, market.Describe(server.Server)})
+		e.describeAdded(server)
+	}
+	e.emit("added", added)
+	return e.doneWithHint()
+}
+
+func (e *editor) describeAdded(s edit.Server) {
+	verb := "connects to"
+	if s.Server.Transport == manifest.Stdio {
+		verb = "runs"
+	}
+	e.out.Line(view.Green, "Added %s to %s.", s.ID, e.out.Path(e.w.Path))
+	e.out.Line(view.Plain, "  %s %s", verb, market.Describe(s.Server))
+	for _, p := range s.Server.Env {
+		e.out.Line(view.Plain, "  sets %s=%s", p.Name, p.Value)
+	}
+	for _, secret := range s.Server.Refs() {
+		if secret.File != "" {
+			e.out.Line(view.Plain, "  keeps %s in %s", secret, e.out.Path(secret.File))
+		} else if secret.Env != "" {
+			e.out.Line(view.Plain, "  needs the variable %s in the clients' environment", secret.Env)
+		}
+	}
+	if s.Bridge {
+		e.out.Line(view.Plain, "  may go through mcpsw bridge, where a client cannot reach it itself")
+	}
+}

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/plan/view"
+)
+
+type initCmd struct {
+	Project bool `help:"Start ./mcpsw.hcl from the clients' files in this project."`
+	selectionFlags
+}
+
+func (*initCmd) Help() string {
+	return `It changes no client's file and never overwrites a manifest. Credentials go to secret files.
+
+Examples:
+
+	mcpsw init
+	mcpsw init -f ~/dotfiles/mcpsw.hcl`
+}
+
+func (c *initCmd) Run(s *session) error {
+	scope, path := manifest.User, cmp.Or(s.machine.PathVar("MCPSW_MANIFEST"), s.machine.DefaultManifest())
+	if c.Project {
+		scope, path = manifest.Project, manifest.FileName
+	}
+	path = cmp.Or(s.machine.Expand(s.File), path)
+	if _, err := os.Lstat(path); err == nil {
+		return diag.Errorf(diag.ConfigIO, "the manifest exists already, and init never overwrites one").In(path).
+			Next("take new servers into it with `mcpsw import`, or name another file with -f")
+	}
+	e, err := s.start(path, scope, editFlags{})
+	if err != nil {
+		return err
+	}
+	taken, err := e.take(e.draft.Init, c.selectionFlags)
+	if err != nil {
+		return err
+	}
+	if len(taken) == 0 {
+		s.out.Line(view.Green, "Found no servers to take, and wrote a starter to %s.", s.out.Path(path))
+		s.out.Line(view.Faint, "Add one with `mcpsw add` or `mcpsw install`.")
+		return nil
+	}
+	s.out.Line(view.Green, "Wrote %s with %s. No client's file was changed.", s.out.Path(path), view.Count(len(taken), "server"))
+	s.out.Line(view.Faint, "Edit it, then run `mcpsw plan` and `mcpsw apply`.")
+	return nil
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"charm.land/huh/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/plan/view"
+)
+
+type secretCmd struct {
+	Set secretSetCmd `cmd:"" help:"Read a value, hidden or from stdin, into that secret's file."`
+}
+
+func (*secretCmd) Help() string {
+	return `Examples:
+
+	mcpsw secret set github_token
+	gh auth token | mcpsw secret set github_token`
+}
+
+type secretSetCmd struct {
+	Name string `arg:"" help:"The label of a secret block that has a file."`
+	// Value is taken only to refuse it without the parser quoting it.
+	Value []string `arg:"" optional:"" hidden:"" passthrough:"" name:"-"`
+	editFlags
+}
+
+func (c *secretSetCmd) Run(s *session) error {
+	if len(c.Value) > 0 {
+		return diag.Errorf(diag.Usage, "a value on the command line would stay in the shell's history").Next("leave it out to be asked, or pipe it in")
+	}
+	e, err := s.edit(c.editFlags)
+	if err != nil {
+		return err
+	}
+	secret := e.w.Secrets[strings.TrimPrefix(c.Name, "secret.")]
+	if secret == nil {
+		names := slices.Sorted(maps.Keys(e.w.Secrets))
+		return diag.Errorf(diag.SecretMissing, "the manifest declares no such secret").In(e.w.Path).
+			Next("%s", diag.Suggest(c.Name, names, `declare it first: secret "NAME" { file = "~/.local/share/mcpsw/secrets/NAME" }`))
+	}
+	if secret.File == "" {
+		return diag.Errorf(diag.InvalidSpec, "%s is not kept in a file of its own", secret).In(e.w.Path).Next("set it where its env, dotenv or command gets it from")
+	}
+	value, err := s.readSecret(secret.Name)
+	if err != nil {
+		return err
+	}
+	if strings.TrimSpace(value) == "" {
+		return diag.Errorf(diag.SecretMissing, "the value is empty, so nothing was stored").Next("type it, or pipe it in")
+	}
+	path := e.draft.SetValue(secret, value)
+	if err := e.save(); err != nil {
+		return err
+	}
+	s.emit("file", path)
+	s.out.Line(view.Green, "Stored %s in %s.", secret, s.out.Path(path))
+	if secret.InlineAll || len(secret.InlineFor) > 0 {
+		return e.doneWithHint()
+	}
+	return e.done()
+}
+
+func (s *session) readSecret(name string) (value string, err error) {
+	if isTerminal(os.Stdin) {
+		err = s.form(huh.NewInput().Title("Value of " + name).EchoMode(huh.EchoModePassword).Value(&value))
+		return value, err
+	}
+	data, err := readAtMost(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)), diag.SecretMissing)
+	return strings.TrimSuffix(strings.TrimSuffix(string(data), "\n"), "\r"), err
+}

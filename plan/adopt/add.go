@@ -1,0 +1,100 @@
+package adopt
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/credential"
+	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/edit"
+)
+
+// Add writes a server's block, and returns it as written. Values are those of its references to secrets, by name.
+// They go to secret files, as does any credential in its text, and none is inline.
+func (d *Draft) Add(s edit.Server, values map[string]string, replace bool) (edit.Server, error) {
+	if !manifest.ValidID(s.ID) {
+		return s, diag.Errorf(diag.InvalidServerID, "%q is not a valid server ID", credential.MaskLine(s.ID)).
+			Next("use letters, digits, _, - and ., and do not start with - or .")
+	}
+	scope, file := edit.InServer(s.ID), d.destination()
+	exists := d.main.Has(scope) || d.local.Has(scope)
+	if exists && !replace {
+		return s, diag.Errorf(diag.InvalidServerID, "the manifest has a server %q already", s.ID).For("", s.ID).In(d.Source.Path).
+			Next("choose another ID, or replace it with --replace")
+	}
+	var spare []*manifest.Secret
+	if exists {
+		if !d.main.Has(scope) {
+			file = d.local
+		}
+		file.Put(edit.Block{Header: scope[0]})
+		spare = d.unused(s.ID)
+	}
+
+	k := d.keeperOf(s.ID)
+	keep := func(name, value string) manifest.Part {
+		secret := k.holding(value)
+		own := func(s *manifest.Secret) bool {
+			return s.Name == name && s.File == filepath.Join(d.options.Machine.SecretsDir(), name)
+		}
+		if i := slices.IndexFunc(spare, own); secret == nil && i >= 0 {
+			secret, spare = spare[i], slices.Delete(slices.Clone(spare), i, i+1)
+			d.Values[secret.File], k.known = value, append(k.known, secret)
+		} else if secret == nil {
+			secret = k.store(name, "", value)
+		}
+		return manifest.Part{Ref: secret}
+	}
+	s.Server = s.Server.Rewrite(func(site manifest.Site, text manifest.Text) (out manifest.Text) {
+		for _, p := range text {
+			if p.Ref != nil && values[p.Ref.Name] != "" {
+				p = keep(p.Ref.Name, values[p.Ref.Name])
+			}
+			out = out.Append(p)
+		}
+		if len(out) == 0 && site.Attribute != "args" && credential.Named(site.Name) {
+			return manifest.Text{k.variable(site, site.Name)}
+		}
+		return replaceCredentials(site, out, func(name, value string) manifest.Part {
+			if isPlaceholder(value) {
+				return k.variable(site, name)
+			}
+			return keep(k.nameFor(name), value)
+		})
+	})
+	s.Bridge = s.Bridge || needsBridge(s.Server, "")
+
+	if exists {
+		file.Append(k.blocks()...)
+		file.Put(d.style.Server(s))
+	} else {
+		file.Append(append(k.blocks(), d.style.Server(s))...)
+	}
+	return s, nil
+}
+
+// needsBridge reports whether a remote server has a secret that no client can read itself.
+func needsBridge(s manifest.Server, client string) bool {
+	return s.Transport != manifest.Stdio && slices.ContainsFunc(s.Refs(), func(s *manifest.Secret) bool { return s.Env == "" && !s.Inlined(client) })
+}
+
+// variable stands for a credential that was not given.
+func (k *keeper) variable(site manifest.Site, name string) manifest.Part {
+	if site.Attribute == "env" && name == site.Name {
+		return manifest.EnvRef(name)
+	}
+	return manifest.EnvRef(strings.ToUpper(k.nameFor(name)))
+}
+
+// isPlaceholder reports whether a credential is only a README's hint to put one there.
+func isPlaceholder(value string) bool {
+	if first, last := value[0], value[len(value)-1]; first == '<' && last == '>' || first == '[' && last == ']' || first == '{' && last == '}' && !strings.Contains(value, ":") {
+		return true
+	}
+	words := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return r == '_' || r == '-' || r == ' ' })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return word == "your" || word == "here" || word == "placeholder" || len(word) >= 3 && strings.Trim(word, "x*.") == ""
+	})
+}

@@ -1,0 +1,139 @@
+package adopt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/credential"
+	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/edit"
+	"github.com/mcpsw/mcpsw/manifest/tree"
+)
+
+// member is an entry in the manifest's terms.
+type member struct {
+	found
+	server manifest.Server
+	bridge bool
+}
+
+// meaning returns the server that an entry stands for, with its client's settings as extra.
+// private names the settings that were left out because they hold a credential.
+func meaning(e *adapters.Entry, m manifest.Machine) (s manifest.Server, route adapters.Route, private []string) {
+	s, route = e.Server()
+	// The manifest would expand a ~ and start a relative directory at itself, where the client does something else.
+	verbatim := func(text manifest.Text) manifest.Text {
+		return manifest.Text{{Text: text[0].Text, Raw: true}}.Append(text[1:]...)
+	}
+	if len(s.Command) > 0 && m.Expand(s.Command[0].Text) != s.Command[0].Text {
+		s.Command = verbatim(s.Command)
+	}
+	if len(s.Cwd) > 0 && s.Cwd[0].Ref == nil && !manifest.IsAbs(s.Cwd[0].Text) {
+		s.Cwd = verbatim(s.Cwd)
+	}
+	for _, leaf := range e.Settings().Leaves() {
+		if holdsCredential(leaf.Path[len(leaf.Path)-1], leaf.Value) {
+			private = append(private, strings.Join(leaf.Path, "."))
+		} else if leaf.Value.Kind != tree.Opaque {
+			s.Extra = s.Extra.With(leaf.Path, leaf.Value)
+		}
+	}
+	return s, route, private
+}
+
+func holdsCredential(key string, v tree.Value) bool {
+	for _, item := range v.Items {
+		if holdsCredential(key, item) {
+			return true
+		}
+		if strings.HasPrefix(item.Text, "-") {
+			key = item.Text
+		}
+	}
+	return len(credential.Find(key, v.Text)) > 0 || slices.ContainsFunc(v.Members, func(m tree.Member) bool { return holdsCredential(m.Key, m.Value) })
+}
+
+// convert reads an entry, or says why it stays unmanaged.
+func (im *importer) convert(f found) (member, bool) {
+	s, route, private := meaning(f.entry, im.options.Machine)
+	m := member{f, s, route == adapters.Bridge}
+	if f.client.Bundles != nil && f.client.Bundles(f.name(), s) {
+		im.skip(f, diag.Note, "%s installed it for itself", f.client.Name)
+		return m, false
+	}
+	if reason := im.obstacle(m); reason != "" {
+		im.skip(f, diag.Warning, "%s", reason)
+		return m, false
+	}
+	if private != nil {
+		im.report(f.about(diag.Warningf(diag.NotImported, "%s stays in the client's file alone, since extra cannot hold a secret", strings.Join(private, ", ")).
+			Next("on another machine, set it in the client")))
+	}
+	return m, true
+}
+
+// obstacle says why the manifest cannot stand for an entry, or is "".
+func (im *importer) obstacle(m member) string {
+	if fault := m.entry.Fault(); fault != "" {
+		return "it is not a server that " + m.client.Name + " can start: " + fault
+	}
+	// The loader alone knows all that the language refuses.
+	trial := m.server.Rewrite(func(_ manifest.Site, text manifest.Text) (out manifest.Text) {
+		for _, p := range text {
+			if p.Ref != nil {
+				p = manifest.EnvRef("X")
+			}
+			out = out.Append(p)
+		}
+		return out
+	})
+	settings := edit.Block{
+		Header:     edit.Header{Type: "client", Label: m.client.Client.Name},
+		Attributes: []edit.Attribute{{Name: "name", Value: edit.String(m.name())}, {Name: "extra", Value: im.style.Value(m.server.Extra)}},
+	}
+	text := im.style.Server(edit.Server{ID: "trial", Server: trial, Overrides: []edit.Block{settings}}).String()
+	_, problems := manifest.Load(manifest.Source{Path: im.Source.Path, Text: []byte(text)}, manifest.Options{Machine: im.options.Machine, Catalog: im.options.Catalog})
+	if problems.Err() == nil {
+		delivery := m.deliver(m.server)
+		if problems = delivery.Diagnostics; delivery.Unsupported {
+			return delivery.Reason
+		}
+	}
+	if i := slices.IndexFunc(problems, func(d diag.Diagnostic) bool { return d.Severity == diag.Error }); i >= 0 {
+		return fmt.Sprintf("a manifest cannot hold it: %s", problems[i].Message)
+	}
+	return ""
+}
+
+// deliver spells a server for the member's client.
+func (m member) deliver(s manifest.Server) adapters.Delivery {
+	dialect := m.client.DialectAt(m.at)
+	if m.client.IsStranded(m.at) {
+		dialect = m.client.Dialect
+	}
+	return m.client.Deliver(dialect, manifest.Target{Client: m.client.Name, Name: m.name(), Server: s, Bridge: m.bridge})
+}
+
+// foreignPath returns the first path in a server that lies outside the home and the system's own directories.
+// In a project, a path in the home is one too.
+func foreignPath(s manifest.Server, style edit.Style) string {
+	for site, text := range s.Texts() {
+		if len(text) == 0 || site.Attribute == "url" || site.Attribute == "headers" {
+			continue
+		}
+		path := text[0].Text
+		if _, value, assigned := strings.Cut(path, "="); assigned && strings.HasPrefix(path, "-") {
+			path = value
+		}
+		path, _, _ = strings.Cut(path, "\n")
+		common := slices.ContainsFunc([]string{"/bin/", "/usr/bin/", "/tmp/", "/dev/", "//"}, func(dir string) bool { return strings.HasPrefix(path, dir) })
+		atHome := style.Text(manifest.Literal(path)) != edit.String(path)
+		if manifest.IsAbs(path) && strings.ContainsAny(path[1:], `/\`) && !common && !atHome {
+			return path
+		}
+	}
+	return ""
+}

@@ -1,0 +1,159 @@
+package adopt
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/credential"
+	"github.com/mcpsw/mcpsw/manifest/edit"
+)
+
+// keeper moves one server's credentials into secret files.
+type keeper struct {
+	*Draft
+	id string
+	// known are the server's secrets, whose values it recognises; added are those that have no block yet.
+	known, added []*manifest.Secret
+}
+
+func (d *Draft) keeperOf(id string, servers ...manifest.Server) *keeper {
+	k := &keeper{Draft: d, id: id}
+	for _, s := range servers {
+		k.known = append(k.known, slices.DeleteFunc(s.Refs(), func(s *manifest.Secret) bool { return s.File == "" })...)
+	}
+	return k
+}
+
+// replaceCredentials passes each credential in a text, with the best name for it, through replace.
+func replaceCredentials(site manifest.Site, text manifest.Text, replace func(name, value string) manifest.Part) (out manifest.Text) {
+	const reference = "${REFERENCE}"
+	var spelled strings.Builder
+	for _, p := range text {
+		if p.Ref != nil {
+			spelled.WriteString(reference)
+		}
+		spelled.WriteString(p.Text)
+	}
+	spans, offset := credential.Find(site.Name, spelled.String()), 0
+	for _, p := range text {
+		if p.Ref != nil {
+			out, offset = out.Append(p), offset+len(reference)
+			continue
+		}
+		done := 0
+		for _, span := range spans {
+			start, end := max(span.Start-offset, 0), min(span.End-offset, len(p.Text))
+			if start >= end {
+				continue
+			}
+			// A secret's file cannot hold a final newline.
+			if value := strings.TrimRight(p.Text[start:end], "\r\n"); strings.TrimSpace(value) != "" {
+				out = out.Append(manifest.Part{Text: p.Text[done:start], Raw: p.Raw}, replace(cmp.Or(span.Name, site.Name), value))
+				done = start + len(value)
+			}
+		}
+		out, offset = out.Append(manifest.Part{Text: p.Text[done:], Raw: p.Raw}), offset+len(p.Text)
+	}
+	return out
+}
+
+// hide returns a text of a client's file without its credentials, which stay inline for that client.
+func (k *keeper) hide(client string, site manifest.Site, text manifest.Text) (out manifest.Text) {
+	for _, p := range text {
+		if p.Ref != nil && (p.Ref.Name != "" && k.secrets[p.Ref.Name] != p.Ref) {
+			p.Ref = k.declare(p.Ref)
+		}
+		out = out.Append(p)
+	}
+	return replaceCredentials(site, out, func(name, value string) manifest.Part {
+		secret := k.holding(value)
+		if secret == nil {
+			secret = k.store(k.nameFor(name), client, value)
+		}
+		k.inline(secret, client)
+		return manifest.Part{Ref: secret}
+	})
+}
+
+// holding returns the server's secret that has this value, or nil.
+func (k *keeper) holding(value string) *manifest.Secret {
+	for _, secret := range k.known {
+		if held, err := k.Reveal(secret); err == nil && held == value {
+			return secret
+		}
+	}
+	return nil
+}
+
+// nameFor names a secret after its server and the key that held it: github_token, exa_api_key.
+func (k *keeper) nameFor(key string) string {
+	server := strings.ToLower(manifest.Identifier(k.id))
+	switch key = strings.TrimPrefix(strings.Trim(strings.ToLower(manifest.Identifier(key)), "_"), "x_"); {
+	case key == "" || key == "authorization" || len(key) == 1:
+		key = "token"
+	case strings.HasPrefix(key, server+"_"):
+		return key
+	}
+	return server + "_" + key
+}
+
+// store returns a secret with that value. It takes another name, first with the variant after it,
+// sooner than replace a value that a block or another manifest may need.
+func (k *keeper) store(name, variant, value string) *manifest.Secret {
+	m := k.options.Machine
+	for n := 0; ; n++ {
+		candidate := name
+		if n == 1 && variant != "" {
+			candidate += "_" + manifest.Identifier(variant)
+		} else if n > 0 {
+			candidate += fmt.Sprintf("_%d", n+1)
+		}
+		secret := &manifest.Secret{Name: candidate, File: filepath.Join(m.SecretsDir(), candidate)}
+		if held, err := k.Reveal(secret); k.secrets[candidate] == nil && (err != nil || held == value) {
+			k.Values[secret.File] = value
+			k.known = append(k.known, secret)
+			return k.add(secret)
+		}
+	}
+}
+
+// declare returns the block for a secret that an exec or bridge entry names by its source.
+func (k *keeper) declare(source *manifest.Secret) *manifest.Secret {
+	secret := *source
+	for n := 2; k.secrets[secret.Name] != nil; n++ {
+		if k.secrets[secret.Name].SameSource(source) {
+			return k.secrets[secret.Name]
+		}
+		secret.Name = fmt.Sprintf("%s_%d", source.Name, n)
+	}
+	return k.add(&secret)
+}
+
+func (k *keeper) add(secret *manifest.Secret) *manifest.Secret {
+	k.secrets[secret.Name], k.added = secret, append(k.added, secret)
+	return secret
+}
+
+// inline lets a client's file keep a value. A project's files are committed, so there the next apply takes it out.
+func (k *keeper) inline(secret *manifest.Secret, client string) {
+	scope := edit.InSecret(secret.Name)
+	if secret.Inlined(client) || k.Manifest.Scope == manifest.Project || !k.get(scope, "inline").Literal() {
+		return
+	}
+	if secret.InlineFor = append(secret.InlineFor, client); !slices.Contains(k.added, secret) {
+		k.fileOf(scope, "inline").Set(scope, "inline", edit.Strings(secret.InlineFor))
+	}
+}
+
+// blocks returns the blocks of the secrets that were added.
+func (k *keeper) blocks() []edit.Block {
+	blocks := make([]edit.Block, len(k.added))
+	for i, secret := range k.added {
+		blocks[i] = edit.Style{Machine: k.options.Machine}.Secret(secret)
+	}
+	return blocks
+}
