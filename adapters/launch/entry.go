@@ -145,6 +145,15 @@ func source(secret *manifest.Secret) []piece {
 	return pieces
 }
 
+// NamesSource reports whether a flag's value says where a secret is kept, and so is no secret itself.
+func NamesSource(flag, value string) bool {
+	if flag != "--secret" {
+		return false
+	}
+	_, ok := parseSource(value)
+	return ok
+}
+
 // parseSource is the reverse of source.
 func parseSource(value string) (*manifest.Secret, bool) {
 	name, value, _ := strings.Cut(value, "=")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpsw/mcpsw/adapters/launch"
 	"github.com/mcpsw/mcpsw/manifest/credential"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 	"github.com/mcpsw/mcpsw/plan"
@@ -88,6 +89,10 @@ func (m *masker) argument(flag, word string) string {
 	separator := map[string]string{"--env": "=", "-e": "=", "--header": ":", "-H": ":"}[flag]
 	if name, _, ok := strings.Cut(word, separator); ok && separator != "" && !slices.Contains(m.declared, word) {
 		return name + separator + credential.Hidden
+	}
+	if launch.NamesSource(flag, word) {
+		name, source, _ := strings.Cut(word, "=")
+		return name + "=" + credential.MaskLine(source)
 	}
 	return m.text(flag, word)
 }

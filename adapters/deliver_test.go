@@ -1,0 +1,192 @@
+package adapters
+
+import (
+	"flag"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/tree"
+)
+
+func testTarget(client string) *Target {
+	machine := manifest.Machine{Home: "/nonexistent", OS: "linux", Getenv: func(string) string { return "" }}
+	return NewTarget(client, "", &manifest.Manifest{Program: "mcpsw"}, machine)
+}
+
+func deliver(client string, s manifest.Server, bridge bool) Delivery {
+	t := testTarget(client)
+	return t.Deliver(t.Dialect, manifest.Target{Client: client, Name: "s", Server: s, Bridge: bridge})
+}
+
+func spelled(d Delivery) string {
+	if d.Entry == nil {
+		return "unsupported"
+	}
+	text, _ := d.Entry.Value.MarshalJSON()
+	return string(text)
+}
+
+func TestReferencesAndOAuth(t *testing.T) {
+	local := manifest.Server{Transport: manifest.Stdio, Command: manifest.Literal("run"), Env: manifest.Pairs{{Name: "T", Value: manifest.Text{manifest.EnvRef("T")}}}}
+	remote := manifest.Server{Transport: manifest.HTTP, URL: manifest.Literal("https://x")}
+	header := func(name, prefix, variable string) manifest.Server {
+		s := remote
+		s.Headers = manifest.Pairs{{Name: name, Value: manifest.Literal(prefix).Append(manifest.EnvRef(variable))}}
+		return s
+	}
+	token, signIn := header("Authorization", "Bearer ", "T"), remote
+	signIn.OAuth = &manifest.OAuth{ClientID: "id", Scopes: []string{"a", "b"}, CallbackPort: 9}
+	for _, c := range []struct {
+		client string
+		server manifest.Server
+		want   string
+	}{
+		{"codex", local, `"env_vars":["T"]`},
+		{"claude-code", local, `"env":{"T":"${T}"}`},
+		{"opencode", local, `"environment":{"T":"{env:T}"}`},
+		{"cursor", local, `"env":{"T":"${env:T}"}`},
+		{"vscode", local, `"env":{"T":"${env:T}"}`},
+		{"goose", local, `"env_keys":["T"]`},
+		{"kimi", local, `"--env","T=@[env:T]","--","run"]}`},
+		{"cline", local, `"env":{"MCPSW_ENV_T":"${env:T}"}`},
+		{"claude-desktop", local, "unsupported"},
+
+		{"codex", token, `"bearer_token_env_var":"T"`},
+		{"kimi", token, `"bearerTokenEnvVar":"T"`},
+		{"goose", token, `"headers":{"Authorization":"Bearer ${T}"},"env_keys":["T"]`},
+		{"cline", token, "unsupported"},
+		{"codex", header("X-Key", "", "T"), `"env_http_headers":{"X-Key":"T"}`},
+		{"codex", header("X-Key", "key ", "T"), "unsupported"},
+		{"claude-code", header("X-Key", "", "NPM_TOKEN"), "unsupported"},
+		{"codebuddy", header("X-Key", "", "lower"), "unsupported"},
+		{"openclaw", header("X-Key", "${LITERAL}", "T"), `"X-Key":"$${LITERAL}${T}"`},
+		{"grok", header("X-Key", "a$b ", "T"), `"X-Key":"a$$$$b ${T}"`},
+
+		{"codex", signIn, `"oauth":{"client_id":"id","callback_port":9},"scopes":["a","b"]`},
+		{"claude-code", signIn, `"oauth":{"clientId":"id","scopes":"a b","callbackPort":9}`},
+		{"gemini", signIn, `"oauth":{"enabled":true,"clientId":"id","scopes":["a","b"],"redirectUri":"http://localhost:9/oauth/callback"}`},
+		{"opencode", signIn, `"oauth":{"clientId":"id","scope":"a b","callbackPort":9}`},
+		{"hermes", signIn, `"auth":"oauth","oauth":{"client_id":"id","scope":"a b","redirect_port":9}`},
+		{"kimi", signIn, "unsupported"},
+		{"codebuddy", signIn, "unsupported"},
+	} {
+		if got := spelled(deliver(c.client, c.server, false)); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s, want %s in it", c.client, got, c.want)
+		}
+	}
+}
+
+func TestEquivalentSpellings(t *testing.T) {
+	for _, c := range []struct {
+		client, a, b string
+		same         bool
+	}{
+		{"gemini", `{"httpUrl":"https://x"}`, `{"url":"https://x","type":"http"}`, true},
+		{"gemini", `{"command":"c","env":{"A":"$A","B":"b"}}`, `{"command":"c","args":[],"env":{"B":"b","A":"${A}"}}`, true},
+		{"qwen", `{"httpUrl":"https://x"}`, `{"url":"https://x","type":"http"}`, false},
+		{"cline", `{"transport":{"type":"streamableHttp","url":"https://x"}}`, `{"type":"streamableHttp","url":"https://x"}`, true},
+		{"cline", `{"url":"https://x"}`, `{"type":"streamableHttp","url":"https://x"}`, false},
+		{"cline", `{"type":"http","url":"https://x"}`, `{"type":"streamableHttp","url":"https://x"}`, false},
+		{"claude-code", `{"url":"https://x"}`, `{"type":"http","url":"https://x"}`, false},
+		{"claude-code", `{"command":"cmd","args":["/c","npx","p"]}`, `{"type":"stdio","command":"npx","args":["p"]}`, true},
+		{"kimi", `{"command":"c","env":{"N":1}}`, `{"command":"c","env":{"N":"1"}}`, false},
+		{"openclaw", `{"command":"c","env":{"N":1}}`, `{"command":"c","env":{"N":"1"}}`, true},
+		{"grok", `{"url":"https://x","headers":{"authorization":"Bearer $T"}}`, `{"url":"https://x","bearer_token_env_var":"T"}`, true},
+	} {
+		if a, b := read(t, c.client, c.a), read(t, c.client, c.b); a.Same(b, Connection) != c.same {
+			t.Errorf("%s: %s and %s: same is not %v", c.client, c.a, c.b, c.same)
+		}
+	}
+}
+
+func read(t *testing.T, client, text string) *Entry {
+	var v tree.Value
+	if err := v.UnmarshalJSON([]byte(text)); err != nil {
+		t.Fatal(err)
+	}
+	return Named(client).Read(v)
+}
+
+// Records hold these fingerprints, so a change would make every stored entry look edited.
+func TestFingerprintsStayTheSame(t *testing.T) {
+	var got []string
+	for _, text := range []string{
+		`{"command":"c","args":["a"],"env":{"B":"b"},"env_vars":["A"],"cwd":"/d","enabled":false,"startup_timeout_sec":1,"tool_timeout_sec":2,"enabled_tools":["t"],"disabled_tools":["u"]}`,
+		`{"url":"https://x","bearer_token_env_var":"T","scopes":["s"],"oauth":{"client_id":"i","callback_port":9},"required":true}`,
+	} {
+		e := read(t, "codex", text)
+		for _, field := range append(e.Fields(), "extra/required") {
+			got = append(got, e.Fingerprint(field))
+		}
+	}
+	const want = "a488b807d454f3ca fcbcf165908dd18a 52a5d4a071d82cae f5c6582d92d5cd54 6d504447c31d4e45 7447f1d6e7592c98 2d58ef1cd935016f " +
+		"0fb5d63c44a5650e de7d1b721a1e0632 daf59918c0d3a784 19581e27de7ced00 5e666d6e2045dfbc"
+	if strings.Join(got, " ") != want {
+		t.Errorf("got %s", strings.Join(got, " "))
+	}
+}
+
+func texts() *rapid.Generator[manifest.Text] {
+	fragments := []string{"a", "B", " ", "$", "$$", "${X}", "$X", "{", "}", "{env:X}", "${env:X}", "{file:f}", "$(id)", "`", `\`, "%X%", "~/", "./", "@[", `"`, "é", "{{session_id}}"}
+	part := rapid.OneOf(
+		rapid.Map(rapid.SampledFrom(fragments), func(s string) manifest.Part { return manifest.Part{Text: s} }),
+		rapid.Map(rapid.SampledFrom(fragments), func(s string) manifest.Part { return manifest.Part{Text: s} }),
+		rapid.SampledFrom([]manifest.Part{manifest.EnvRef("TOKEN"), manifest.EnvRef("lower"), {Ref: &manifest.Secret{Name: "key", File: "/k$y"}}}),
+	)
+	return rapid.Map(rapid.SliceOfN(part, 0, 4), func(parts []manifest.Part) manifest.Text { return manifest.Text{}.Append(parts...) })
+}
+
+func servers() *rapid.Generator[manifest.Server] {
+	return rapid.Custom(func(t *rapid.T) manifest.Server {
+		s := manifest.Server{Transport: rapid.SampledFrom(allTransports).Draw(t, "transport")}
+		s.ToolTimeout = rapid.SampledFrom([]time.Duration{0, time.Minute}).Draw(t, "timeout")
+		if s.Transport == manifest.Stdio {
+			s.Command, s.Args = manifest.Literal("run"), rapid.SliceOfN(texts(), 0, 2).Draw(t, "args")
+			s.Env = manifest.Pairs{{Name: rapid.SampledFrom([]string{"A", "TOKEN", "PYTHONPATH"}).Draw(t, "name"), Value: texts().Draw(t, "env")}}
+			s.Cwd = texts().Draw(t, "cwd")
+		} else {
+			s.URL = manifest.Literal("https://x/").Append(texts().Draw(t, "url")...)
+			s.Headers = manifest.Pairs{{Name: "Authorization", Value: manifest.Literal("Bearer ").Append(texts().Draw(t, "header")...)}}
+		}
+		return s
+	})
+}
+
+// Whatever the route, an entry reads back as the server that it stands for, and any entry can be merged into any other.
+func TestEntriesReadBackAndMerge(t *testing.T) {
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		_ = flag.Set("rapid.seed", "1")
+	}
+	for _, c := range All {
+		t.Run(c.Name, rapid.MakeCheck(func(t *rapid.T) {
+			s := servers().Draw(t, "server")
+			d, other := deliver(c.Name, s, true), deliver(c.Name, servers().Draw(t, "other"), true)
+			if d.Entry == nil {
+				if !slices.ContainsFunc(s.Refs(), func(r *manifest.Secret) bool { return r.Env != "" }) {
+					t.Fatalf("refused although no variable has to reach it: %v", d.Diagnostics)
+				}
+				return
+			}
+			back, route := d.Entry.Server()
+			if s.Transport == manifest.SSE && back.Transport == manifest.HTTP {
+				back.Transport = manifest.SSE // some clients spell both alike
+			}
+			if route != d.Route || d.Entry.Fault() != "" || !(&Entry{server: back}).Same(&Entry{server: s}, Connection) {
+				t.Fatalf("%s reads back as %+v", spelled(d), back)
+			}
+			if other.Entry == nil {
+				return
+			}
+			found := c.Read(other.Entry.Value.With(Key{"theirs"}, tree.Str("kept")))
+			merged, _ := Merge(found, d.Entry, slices.Concat(d.Fields, other.Fields))
+			if e := c.Read(merged); !e.Same(d.Entry, Connection) || !e.Same(d.Entry, fieldTool) || merged.Get("theirs").Text != "kept" {
+				t.Fatalf("merging %s into %s gives %s", spelled(d), spelled(other), spelled(Delivery{Entry: e}))
+			}
+		}))
+	}
+}
