@@ -1,9 +1,4 @@
-clients = ["codex", "claude-code", "gemini"]
-
-server "fetch" {
-  command = "uvx"
-  args    = ["mcp-server-fetch"]
-}
+clients = ["codex", "claude-code"]
 
 server "github" {
   url     = "https://api.githubcopilot.com/mcp/"

@@ -105,7 +105,7 @@ func isPath(s string) bool {
 
 // isReference reports whether s starts with the name of a value in a client's, a shell's or the manifest's syntax.
 func isReference(s string) bool {
-	for _, prefix := range [...]string{"${", "$${", "$(", "{env:", "{file:", "{{", "op://", Hidden} {
+	for _, prefix := range [...]string{"${", "$${", "$(", "{env:", "{file:", "{{", "@[env:", "@[secret:", "op://", Hidden} {
 		if strings.HasPrefix(s, prefix) {
 			return true
 		}

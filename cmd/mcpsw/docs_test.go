@@ -1,0 +1,131 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/manifest"
+)
+
+const root = "../.."
+
+func readDoc(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(root, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestDocsClientTable(t *testing.T) {
+	machine := newHome(t).machine()
+	machine.OS = "linux"
+	code := func(text string) string { return strings.TrimPrefix("`"+text+"`", "``") }
+	table := "| Client | User file | Project file | Transports | Also takes | References | Evidence |\n|---|---|---|---|---|---|---|\n"
+	for _, c := range adapters.All {
+		project := adapters.NewTarget(c.Name, "", &manifest.Manifest{Scope: manifest.Project}, machine).File.Path
+		a := c.Abilities()
+		table += fmt.Sprintf("| `%s` | `%s` | %s | %s | %s | %s | %s |\n", c.Name, machine.Abbreviate(c.Locate(machine)), code(project),
+			strings.Trim(fmt.Sprint(a.Transports), "[]"), strings.Join(a.Attributes, " "), code(a.References), c.Evidence.Phrase())
+	}
+	doc := readDoc(t, "docs/clients.md")
+	want := regexp.MustCompile(`(?s)<!-- table -->\n.*<!-- end -->`).ReplaceAllLiteralString(doc, "<!-- table -->\n"+table+"<!-- end -->")
+	if os.Getenv("MCPSW_UPDATE") != "" {
+		if err := os.WriteFile(filepath.Join(root, "docs/clients.md"), []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if doc != want || !strings.Contains(doc, table) {
+		t.Error("the table in docs/clients.md is out of date: run this test with MCPSW_UPDATE=1")
+	}
+}
+
+func TestDocsShowARealPlan(t *testing.T) {
+	h := newHome(t)
+	h.write("mcpsw.hcl", readDoc(t, "examples/quickstart/mcpsw.hcl"))
+	_, diffs, _ := strings.Cut(h.must("plan").stdout, "\n\n")
+	for _, shown := range []string{diffs, h.read("mcpsw.hcl")} {
+		if !strings.Contains(readDoc(t, "README.md"), shown) {
+			t.Errorf("README.md lacks:\n%s", shown)
+		}
+	}
+}
+
+func TestDocsManifestsLoad(t *testing.T) {
+	for _, doc := range []string{"docs/manifest.md", "docs/dotfiles.md"} {
+		_, block, _ := strings.Cut(readDoc(t, doc), "```hcl\n")
+		block, _, found := strings.Cut(block, "```")
+		if !found {
+			t.Fatalf("%s has no manifest", doc)
+		}
+		h := newHome(t)
+		h.write("mcpsw.hcl", block)
+		h.must("validate", "--strict")
+	}
+}
+
+func TestDocsCoverCommandsAndCodes(t *testing.T) {
+	h := newHome(t)
+	for _, c := range commands() {
+		if !strings.Contains(readDoc(t, "docs/commands.md"), "`"+c.name) {
+			t.Errorf("docs/commands.md lacks %s", c.name)
+		}
+		if _, example, _ := strings.Cut(h.must(c.name, "--help").stdout, "Example"); !strings.Contains(example, "mcpsw "+c.name) {
+			t.Errorf("the help of %s has no example", c.name)
+		}
+	}
+	for _, code := range regexp.MustCompile(`mcp\.\w+`).FindAllString(readDoc(t, "manifest/diag/diag.go"), -1) {
+		if !strings.Contains(readDoc(t, "docs/diagnostics.md"), "`"+code+"`") {
+			t.Errorf("docs/diagnostics.md lacks %s", code)
+		}
+	}
+}
+
+func TestDocsLinksResolve(t *testing.T) {
+	pages, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
+	for _, page := range append(pages, filepath.Join(root, "README.md")) {
+		name, _ := filepath.Rel(root, page)
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[#)]`).FindAllStringSubmatch(readDoc(t, name), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+	}
+}
+
+// Imports run one way, and only adapters names a client.
+func TestLayers(t *testing.T) {
+	layers := []string{"manifest", "adapters", "plan", "apply", "cmd"}
+	layerOf := func(path string) int { first, _, _ := strings.Cut(path, "/"); return slices.Index(layers, first) }
+	err := fs.WalkDir(os.DirFS(root), ".", func(path string, _ fs.DirEntry, err error) error {
+		if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		source := readDoc(t, path)
+		file, parseErr := parser.ParseFile(token.NewFileSet(), path, source, parser.ImportsOnly)
+		for _, imported := range file.Imports {
+			if own, ok := strings.CutPrefix(strings.Trim(imported.Path.Value, `"`), "github.com/mcpsw/mcpsw/"); ok && layerOf(own) > layerOf(path) {
+				t.Errorf("%s imports %s", path, own)
+			}
+		}
+		for _, c := range adapters.All {
+			if !strings.HasPrefix(path, "adapters/") && strings.Contains(source, `"`+c.Name+`"`) {
+				t.Errorf("%s names %s", path, c.Name)
+			}
+		}
+		return cmp.Or(err, parseErr)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
