@@ -76,11 +76,15 @@ func (u *undoer) undo(d Done) error {
 	switch {
 	case d.Action == Create:
 		drifted = u.remove(&s, d, dialect)
-	case d.Action == Delete || !s.Before.Exists():
-		s.After, drifted = d.Before, s.Before.Exists() || d.Action != Delete
+	case !s.Before.Exists():
+		s.After, drifted = d.Before, d.Action != Delete
 		if s.WasParked.Equal(d.NowParked) {
 			s.NowParked = d.WasParked
 		}
+	case d.Action == Delete: // and the entry has come back since
+		former := dialect.Read(d.Before)
+		s.After, s.Remarks = adapters.Merge(dialect.Read(s.Before), former, withRecorded(former.Fields(), cmp.Or(d.Was, &Record{})))
+		drifted = true
 	default:
 		drifted = revert(&s, d, dialect)
 	}
@@ -108,7 +112,8 @@ func (u *undoer) remove(s *Step, d Done, dialect *adapters.Dialect) (drifted boo
 	}
 	u.plan.Park(s, dialect, cmp.Or(s.Was, d.Now), u.Machine)
 	asWritten := untouched && len(s.Before.Members) == len(d.Wrote)
-	return !asWritten && (edited(d.Now, dialect.Read(s.Before), nil) || s.Was != nil && !slices.Equal(s.Was.Fields, d.Now.Fields))
+	extended := s.Was != nil && slices.ContainsFunc(s.Was.Fields, func(f Field) bool { return d.Now.fingerprint(f.Name) == "" })
+	return !asWritten && (extended || edited(d.Now, dialect.Read(s.Before), nil))
 }
 
 // revert undoes an update, leaf by leaf.
