@@ -11,11 +11,9 @@ import (
 // Facts that several clients have in common.
 
 // loaderVariables can make a process load other code, so several clients refuse to set them.
-// The list is wider than any one client's: exec delivers a variable just as well.
 var loaderVariables = []string{
-	"NODE_*", "PYTHONPATH", "PYTHONHOME", "PYTHONSTARTUP", "PYTHONINSPECT", "RUBY*", "GEM_*", "PERL*", "LD_*", "DYLD_*",
-	"CLASSPATH", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "BASH_*", "ENV", "SHELL", "SHELLOPTS", "PS4", "IFS", "ZDOTDIR",
-	"GCONV_PATH", "SSLKEYLOGFILE",
+	"NODE_OPTIONS", "NODE_PATH", "PYTHONPATH", "PYTHONSTARTUP", "RUBYLIB", "RUBYOPT", "PERL5*", "LD_*", "DYLD_*",
+	"CLASSPATH", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "DOTNET_STARTUP_HOOKS", "CORECLR_*", "BASH_ENV", "ENV",
 }
 
 // strayDialect reads the entries that other tools left under a key that the client ignores.

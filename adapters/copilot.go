@@ -18,7 +18,7 @@ var copilot = Client{
 	Dialect: &Dialect{
 		Kinds: append(typed("type", "local", "http", "sse"), typed("type", "stdio", "streamable-http", "")...), Bare: manifest.HTTP,
 		Cwd:       "cwd",
-		Expansion: Expansion{Forms: []Form{braced, bare, anyDollar}, Tilde: []string{"cwd"}},
+		Expansion: Expansion{Forms: []Form{braced, bare, anyDollar}, Tilde: []string{"cwd"}, Indirect: true},
 		ChildEnv:  Everything,
 		Switch:    disabledKey,
 		Tool:      milliseconds("timeout"),

@@ -25,6 +25,8 @@ type Expansion struct {
 	Again []string
 	// Pasted is set when a variable's value goes into the file's JSON text without being escaped.
 	Pasted bool
+	// Indirect is set when an env value that is the name of a variable stands for that variable, if it is set.
+	Indirect bool
 	// Tilde lists the attributes in which a leading ~ is expanded, and Dot those in which ./ is.
 	Tilde, Dot []string
 	// Escape protects a literal, where the client has a dependable way.
@@ -149,6 +151,9 @@ func (e *Expansion) expands(attribute, variable string) bool {
 
 // spell writes text for the client, and reports whether the client would read it back as it is.
 func (e *Expansion) spell(attribute string, text manifest.Text) (string, bool) {
+	if e.Indirect && attribute == "env" && likelyVariable(text) {
+		return text.String(), false
+	}
 	if len(text) == 1 && text[0].Ref == nil && !text[0].Raw && !strings.ContainsAny(text[0].Text, triggers+"~.") {
 		return text[0].Text, true
 	}

@@ -24,7 +24,7 @@ var gemini = Client{
 		Cwd:       "cwd",
 		Expansion: Expansion{Forms: []Form{braced, bare, anyDollar, {Open: `\$`, Means: Special}}, Again: pairSites},
 		ChildEnv:  Filtered,
-		DropsEnv:  loaderVariables,
+		DropsEnv:  append([]string{"NODE_CLI_FLAGS", "_FORCE_NODE_OPTIONS", "ELECTRON_RUN_AS_NODE"}, loaderVariables...),
 		// Its one timeout also limits every call, so it cannot stand for startup_timeout.
 		Tool:   milliseconds("timeout"),
 		Filter: Filter{Allow: Key{"includeTools"}, Deny: Key{"excludeTools"}, AllowsNone: true},

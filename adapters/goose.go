@@ -27,7 +27,7 @@ var goose = Client{
 		URLs:       []URLKey{{Key: "uri"}},
 		Expansion:  Expansion{Forms: []Form{braced, bare}, Only: []string{"url", "headers", "cwd"}, Sure: remoteSites, UpperCase: true, Declared: true},
 		ForwardKey: "env_keys",
-		DropsEnv:   append([]string{"PATH", "PATHEXT", "TEMP", "TMP", "SYSTEMROOT", "WINDIR", "COMSPEC", "GOROOT", "GO111MODULE", "APPINIT_DLLS", "SESSIONNAME", "LOCALAPPDATA", "USERPROFILE", "HOMEDRIVE", "HOMEPATH"}, loaderVariables...),
+		DropsEnv:   append([]string{"PATH", "PATHEXT", "TEMP", "TMP", "SYSTEMROOT", "WINDIR", "COMSPEC", "GOROOT", "GO111MODULE", "APPINIT_DLLS", "SESSIONNAME", "LOCALAPPDATA", "USERPROFILE", "HOMEDRIVE", "HOMEPATH", "PYTHONHOME", "GEM_HOME", "GEM_PATH"}, loaderVariables...),
 		Switch:     Switch{Key: "enabled", Required: true},
 		Tool:       seconds("timeout"),
 		Filter:     Filter{Allow: Key{"available_tools"}},

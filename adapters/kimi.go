@@ -24,12 +24,14 @@ var kimi = Client{
 		Cwd:       "cwd",
 		BearerKey: "bearerTokenEnvVar",
 		ChildEnv:  Everything,
-		Switch:    enabledKey,
-		Startup:   Timeout{Key: Key{"startupTimeoutMs"}, Unit: time.Millisecond, Max: (1<<31 - 1) * time.Millisecond},
-		Tool:      Timeout{Key: Key{"toolTimeoutMs"}, Unit: time.Millisecond, Max: (1<<31 - 1) * time.Millisecond},
-		Filter:    Filter{Allow: Key{"enabledTools"}, Deny: Key{"disabledTools"}},
-		OAuth:     &OAuth{Flag: Key{"auth"}, On: tree.Str("oauth")},
-		Fragile:   true,
+		// It adds the loopback addresses to this one.
+		DropsEnv: []string{"NO_PROXY"},
+		Switch:   enabledKey,
+		Startup:  Timeout{Key: Key{"startupTimeoutMs"}, Unit: time.Millisecond, Max: (1<<31 - 1) * time.Millisecond},
+		Tool:     Timeout{Key: Key{"toolTimeoutMs"}, Unit: time.Millisecond, Max: (1<<31 - 1) * time.Millisecond},
+		Filter:   Filter{Allow: Key{"enabledTools"}, Deny: Key{"disabledTools"}},
+		OAuth:    &OAuth{Flag: Key{"auth"}, On: tree.Str("oauth")},
+		Fragile:  true,
 		// Such an entry patches the server of a lower layer.
 		Tolerates: func(entry tree.Value) bool {
 			return len(entry.Members) > 0 && !slices.ContainsFunc(entry.Members, func(m tree.Member) bool {

@@ -32,7 +32,7 @@ var openClaw = Client{
 			Escape: escapeOpenClaw,
 		},
 		ChildEnv: Filtered,
-		DropsEnv: loaderVariables,
+		DropsEnv: slices.Concat(loaderVariables, openClawDrops),
 		Switch:   enabledKey,
 		Startup:  milliseconds("connectionTimeoutMs"),
 		Tool:     milliseconds("requestTimeoutMs"),
@@ -52,6 +52,25 @@ var openClaw = Client{
 	},
 	NameRule: reserved("__proto__"),
 	Vetoes:   openClawVetoes,
+}
+
+// openClawDrops are the further variables that it withholds from a server: most of what steers a tool chain.
+var openClawDrops = []string{
+	"SHELL", "SHELLOPTS", "BASHOPTS", "BASH_FUNC_*", "KSH_ENV", "FPATH", "IFS", "PS4", "PROMPT_COMMAND", "HOSTALIASES", "GCONV_PATH", "GLIBC_TUNABLES",
+	"BROWSER", "EDITOR", "VISUAL", "FCEDIT", "LESSOPEN", "LESSCLOSE", "EXINIT", "VIMINIT", "GVIMINIT", "MYVIMRC", "EMACSLOADPATH", "JULIA_EDITOR",
+	"SUDO_*", "SSH_ASKPASS", "SSLKEYLOGFILE", "OPENSSL_*", "CURL_HOME", "WGETRC",
+	"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_NAMESPACE", "GIT_OBJECT_*", "GIT_ALTERNATE_*", "GIT_TEMPLATE_DIR", "GIT_HOOK_PATH",
+	"GIT_EXEC_PATH", "GIT_EXTERNAL_DIFF", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_ASKPASS", "GIT_SSH*", "GIT_SSL_*", "GIT_PROXY_COMMAND",
+	"GIT_PROTOCOL_*", "GIT_ALLOW_PROTOCOL", "HGRCPATH", "HGEDITOR", "HGMERGE", "SVN_EDITOR", "SVN_SSH", "BZR_*",
+	"NODE_REPL_*", "NODE_REDIRECT_WARNINGS", "NODE_V8_COVERAGE", "DENO_DIR", "BUN_CONFIG_REGISTRY", "YARN_RC_FILENAME",
+	"PYTHONHOME", "PYTHONBREAKPOINT", "PYTHONUSERBASE", "VIRTUAL_ENV", "CONDA_*", "PIP_*", "UV_INDEX*", "UV_EXTRA_INDEX_URL", "UV_DEFAULT_INDEX", "UV_PYTHON",
+	"GOPATH", "GOENV", "GOFLAGS", "GOPROXY", "GOPRIVATE", "GONOPROXY", "GONOSUM*", "CGO_*", "CARGO_HOME", "CARGO_BUILD_*", "RUSTC*", "RUSTDOC", "RUSTFLAGS",
+	"CC", "CPP", "CXX", "CXXCPP", "CFLAGS", "LDFLAGS", "CPATH", "LIBRARY_PATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "OBJC_INCLUDE_PATH",
+	"MAKE", "MAKEFLAGS", "MFLAGS", "CMAKE_*", "CONFIG_SITE", "CONFIG_SHELL",
+	"JAVA_OPTS", "JDK_JAVA_OPTIONS", "MAVEN_OPTS", "GRADLE_OPTS", "SBT_OPTS", "ANT_OPTS", "CATALINA_OPTS", "DOTNET_ADDITIONAL_DEPS",
+	"RUBYSHELL", "GEM_HOME", "GEM_PATH", "BUNDLE_GEMFILE", "PHPRC", "PHP_INI_SCAN_DIR", "COMPOSER_HOME", "LUA_*", "TCLLIBPATH",
+	"ERL_*", "ELIXIR_ERL_OPTIONS", "R_ENVIRON*", "R_PROFILE*", "R_LIBS_USER",
+	"ANSIBLE_*", "HELM_HOME", "HELM_PLUGINS", "PACKER_PLUGIN_PATH", "VAGRANT_VAGRANTFILE", "TF_CLI_CONFIG_FILE", "TF_PLUGIN_CACHE_DIR", "AWS_CONTAINER_CREDENTIALS_*",
 }
 
 // locateOpenClaw keeps to the older names while only they exist, since a new file would hide them.

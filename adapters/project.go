@@ -8,10 +8,11 @@ import (
 )
 
 // sharedDialect is what all the readers of a project's .mcp.json understand alike. Claude Code is the strictest
-// about the entry; CodeBuddy expands only upper-case names, and Copilot also a bare $NAME.
+// about the entry; CodeBuddy expands only upper-case names, and Copilot also a bare $NAME or NAME.
 var sharedDialect = claudeCode.with(func(d *Dialect) {
 	d.Expansion.Forms = []Form{braced, anyDollar}
 	d.Expansion.UpperCase, d.Expansion.Again = true, nil
+	d.Expansion.Indirect = true
 	d.Cannot = needsLiteralScheme
 })
 

@@ -23,6 +23,9 @@ func (t *Target) OwnVariables() string {
 
 // Damages says how the client would spoil a variable's value on its way through the entry, or is "" if it would not.
 func (d *Dialect) Damages(entry *Entry, variable, value string) string {
+	if entry == nil {
+		return ""
+	}
 	e := &d.Expansion
 	refersTo := func(v tree.Value) bool {
 		reference := e.join("", manifest.Text{manifest.EnvRef(variable)})
@@ -37,4 +40,25 @@ func (d *Dialect) Damages(entry *Entry, variable, value string) string {
 		}
 	}
 	return ""
+}
+
+// likelyVariable reports whether a literal looks like the name of a variable. Any word might be one, but to
+// take ERROR or a key for a name would send ordinary servers through exec; doctor checks such words.
+func likelyVariable(text manifest.Text) bool {
+	word, plain := text.Plain()
+	common := []string{"CI", "DEBUG", "DISPLAY", "EDITOR", "HOME", "HOSTNAME", "LANG", "PAGER", "PATH", "PWD", "SHELL", "TEMP", "TERM", "TMP", "TMPDIR", "TZ", "USER", "USERNAME"}
+	return plain && (&Expansion{UpperCase: true}).variableName(word) == word && (strings.Contains(word, "_") || slices.Contains(common, word))
+}
+
+// Misreads returns the variables of the entry's env whose literal value the client would take for the name of a set variable.
+func (t *Target) Misreads(entry *Entry) (names []string) {
+	if entry == nil || !t.Expansion.Indirect {
+		return nil
+	}
+	for _, p := range entry.server.Env {
+		if word, plain := p.Value.Plain(); plain && t.machine.Getenv(word) != "" {
+			names = append(names, p.Name)
+		}
+	}
+	return names
 }

@@ -126,7 +126,8 @@ type variant struct {
 // client is one that is meant to get a variant.
 type client struct {
 	*adapters.Target
-	want manifest.Target
+	// entry is nil if it cannot take the server.
+	entry *adapters.Entry
 }
 
 func (d *doctor) variants(server manifest.Declared) (variants []*variant) {
@@ -141,7 +142,7 @@ func (d *doctor) variants(server manifest.Declared) (variants []*variant) {
 		if !d.HasClient(want.Client) {
 			continue
 		}
-		c, skip := client{adapters.NewTarget(want.Client, "", d.Manifest, d.Machine), want}, ""
+		c, skip := newClient(adapters.NewTarget(want.Client, "", d.Manifest, d.Machine), want), ""
 		switch {
 		case want.Server.Disabled && !named:
 			skip = "disabled"
@@ -197,6 +198,7 @@ func (d *doctor) examine(ctx context.Context, server manifest.Declared, v *varia
 	case failure == nil:
 		e.measure(result)
 		e.checkDesktopPath(conn)
+		e.checkLiterals()
 	case failure.Cause == launch.NeedsSignIn && v.OAuth != nil && e.report.Status == OK:
 		e.report.Status, e.report.Cause, e.report.Message = Skipped, failure.Cause, "it answers, and waits for a client to sign in"
 	default:

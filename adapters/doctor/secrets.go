@@ -54,7 +54,7 @@ func (e *examination) resolve(ctx context.Context, secret *manifest.Secret) (str
 		own := cmp.Or(value, e.ownValue(ctx, c.Target, secret.Env))
 		if found = cmp.Or(found, own); own == "" {
 			lacking = append(lacking, c.Name)
-		} else if damage := c.damages(secret.Env, own); damage != "" {
+		} else if damage := c.Damages(c.entry, secret.Env, own); damage != "" {
 			e.fail(c.Name, launch.Failf(launch.SecretDamaged, "the value of %s would not arrive whole: %s %s", secret.Env, c.Name, damage).Next(useFile))
 		}
 	}
@@ -93,20 +93,26 @@ func (e *examination) filesThatSet(ctx context.Context, variable string) (files 
 	return slices.Compact(files)
 }
 
-func (c client) damages(variable, value string) string {
+// checkLiterals finds the literal values that a client would replace, given the variables that are set here.
+func (e *examination) checkLiterals() {
+	for _, c := range e.clients {
+		for _, name := range c.Misreads(c.entry) {
+			e.note(c.Name, diag.Warningf(diag.ServerDoubtful, "the value of %s is the name of a variable that is set, and a reader of %s would pass on that variable instead", name, e.Machine.Abbreviate(c.File.Path)).
+				Next("unset that variable where the client is started"))
+		}
+	}
+}
+
+func newClient(t *adapters.Target, want manifest.Target) client {
 	// An inline secret is plain text in the entry, and so has no say in the route.
-	c.want.Server = c.want.Server.Rewrite(func(_ manifest.Site, text manifest.Text) (filled manifest.Text) {
+	want.Server = want.Server.Rewrite(func(_ manifest.Site, text manifest.Text) (filled manifest.Text) {
 		for _, part := range text {
-			if part.Ref != nil && part.Ref.Inlined(c.Name) {
+			if part.Ref != nil && part.Ref.Inlined(t.Name) {
 				part = manifest.Part{Text: "inline"}
 			}
 			filled = filled.Append(part)
 		}
 		return filled
 	})
-	entry := c.Deliver(c.Dialect, c.want).Entry
-	if entry == nil {
-		return ""
-	}
-	return c.Damages(entry, variable, value)
+	return client{t, t.Deliver(t.Dialect, want).Entry}
 }
