@@ -75,7 +75,7 @@ type Client struct {
 	// PerDirectory is a map, by directory, of settings that have a Map of their own.
 	PerDirectory Key
 	// Bundles reports whether the client put that entry there itself, and keeps it up to date.
-	Bundles func(name string, s manifest.Server) bool
+	Bundles func(name string, e *Entry) bool
 	// NameRule returns the rule that a server's name breaks, or "".
 	NameRule func(name string) string
 	// Vetoes finds the settings that would hide servers.

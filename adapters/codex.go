@@ -20,9 +20,9 @@ var codex = Client{
 	Dialect: codexDialect,
 	Others:  []OtherMap{{At: Key{"mcp", "servers"}, Dialect: codexStrays, Stranded: true}},
 	// The desktop app adds its own servers, with the paths of its current release.
-	Bundles: func(name string, s manifest.Server) bool {
-		command := strings.ReplaceAll(s.Command.String(), `\`, "/")
-		return strings.TrimSuffix(programOf(s), ".exe") == "node_repl" || name == "codex_apps" ||
+	Bundles: func(name string, e *Entry) bool {
+		command := strings.ReplaceAll(e.server.Command.String(), `\`, "/")
+		return strings.TrimSuffix(programOf(e.server), ".exe") == "node_repl" || name == "codex_apps" ||
 			strings.Contains(command, "/Codex.app/") || strings.Contains(command, "/OpenAI/Codex/") || strings.Contains(command, "Codex Computer Use.app/")
 	},
 	NameRule: func(name string) string {

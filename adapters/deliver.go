@@ -136,6 +136,9 @@ func (t *Target) writeLauncher(d *Dialect, name string, s manifest.Server, route
 	if _, exact := d.Expansion.spell("command", outer.Command); !exact {
 		outer.Command = manifest.Literal(strings.ReplaceAll(t.program().Path, `\`, "/"))
 	}
+	// Among arguments order counts, where in the manifest it does not.
+	byName := func(p, q manifest.Pair) int { return strings.Compare(p.Name, q.Name) }
+	inner.Env, inner.Headers = slices.SortedFunc(slices.Values(inner.Env), byName), slices.SortedFunc(slices.Values(inner.Headers), byName)
 	outer.Args = launch.Encode(launch.Mode(route), inner, func(literal string) bool {
 		_, exact := d.Expansion.spell("args", manifest.Literal(literal))
 		return exact

@@ -21,6 +21,9 @@ var goose = Client{
 	},
 	Format: document.YAML,
 	Map:    Key{"extensions"},
+	Bundles: func(_ string, e *Entry) bool {
+		return e.Value.Get("type").Text == "builtin" || e.Value.Get("type").Text == "platform"
+	},
 	Dialect: &Dialect{
 		Kinds: typed("type", "stdio", "streamable_http", ""), NeedsKind: true,
 		NameKey: "name", Command: "cmd", NeedsArgs: true, Env: "envs", Cwd: "cwd",

@@ -3,7 +3,7 @@ package adapters
 import (
 	"slices"
 
-	"github.com/mcpsw/mcpsw/manifest/tree"
+	"github.com/mcpsw/mcpsw/manifest"
 )
 
 // personalKeys hold what a person approved on one machine, or a client's own notes. People copy entries
@@ -14,16 +14,39 @@ var personalKeys = []string{
 	"type", "transport", "transportType", "enabled", "disabled", "source", "remote",
 }
 
-// Settings returns the client's own keys that the same server needs on another machine: no logins and no approvals.
-func (e *Entry) Settings() tree.Value {
-	settings := tree.MapOf()
-	for _, leaf := range e.Rest(append([]Field{Connection}, optionalFields...)).Leaves() {
-		v, last := leaf.Value, leaf.Path[len(leaf.Path)-1]
-		empty := v.Kind != tree.Bool && v.Kind != tree.Number && v.Text == "" && len(v.Items) == 0
-		approval := last == "approval_mode" || v.Text == "approve"
-		if !empty && !approval && !slices.Contains(personalKeys, leaf.Path[0]) && !slices.Contains(e.dialect.Login, leaf.Path[0]) {
-			settings = settings.With(leaf.Path, v)
+// Portable is Server with all that the same entry needs on another machine. Extra has the client's own settings,
+// less logins and approvals, and any field that would not be written back as it is.
+func (e *Entry) Portable() (manifest.Server, Route) {
+	s, route := e.Server()
+	rewritten := e.dialect.Read(e.dialect.write("", e.server).entry)
+	ours := []Field{Connection, fieldEnabled}
+	keep := func(clear func(), fields ...Field) {
+		if slices.ContainsFunc(fields, func(field Field) bool { return !e.spelledAs(rewritten, field) }) {
+			clear()
+		} else {
+			ours = append(ours, fields...)
 		}
 	}
-	return settings
+	keep(func() { s.StartupTimeout = 0 }, fieldStartup)
+	keep(func() { s.ToolTimeout = 0 }, fieldTool)
+	keep(func() { s.AllowTools, s.DenyTools = nil, nil }, fieldAllow, fieldDeny)
+	keep(func() { s.OAuth = nil }, fieldOAuth, fieldClientID, fieldScopes, fieldPort)
+
+	for _, leaf := range e.Rest(ours).Leaves() {
+		v, last := leaf.Value, leaf.Path[len(leaf.Path)-1]
+		empty := v.Text == "" && len(v.Items) == 0
+		approval := last == "approval_mode" || v.Text == "approve"
+		if !empty && !approval && !slices.Contains(personalKeys, leaf.Path[0]) && !slices.Contains(e.dialect.Login, leaf.Path[0]) {
+			s.Extra = s.Extra.With(leaf.Path, v)
+		}
+	}
+	return s, route
+}
+
+// spelledAs is Same, but for a callback's URL, of which a field means only the port.
+func (e *Entry) spelledAs(other *Entry, field Field) bool {
+	if keys := e.dialect.OAuth; field == fieldPort && keys != nil {
+		return e.at(keys.Port).Equal(other.at(keys.Port))
+	}
+	return e.Same(other, field)
 }

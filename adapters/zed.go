@@ -24,6 +24,10 @@ var zed = Client{
 	Trust:   "the worktree is trusted",
 	Format:  document.JSONC,
 	Map:     Key{"context_servers"},
+	// An extension's entry holds only its settings.
+	Bundles: func(_ string, e *Entry) bool {
+		return e.Value.Get("settings").Exists() && !e.Value.Get("command").Exists()
+	},
 	Dialect: &Dialect{
 		Kinds: untyped(stdioAndHTTP), Bare: manifest.HTTP,
 		NeedsArgs: true,

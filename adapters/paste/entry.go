@@ -121,10 +121,14 @@ func Words(line string) (words []string) {
 func (sp spelling) server(p pasted) (Server, diag.List) {
 	v := normalised(p.Value)
 	entry := readme.Read(v)
-	if fault := entry.Fault(); fault != "" {
+	s, _ := entry.Server()
+	fault := entry.Fault()
+	if slices.ContainsFunc(s.Refs(), func(ref *manifest.Secret) bool { return ref.Name != "" }) {
+		fault = "it runs mcpsw with the secrets of another manifest"
+	}
+	if fault != "" {
 		return Server{}, diag.List{diag.Errorf(diag.InvalidSpec, "the pasted server %q cannot be used: %s", p.Key, fault).Next("correct the text, and paste it again")}
 	}
-	s, _ := entry.Server()
 	s = s.Rewrite(func(site manifest.Site, t manifest.Text) manifest.Text {
 		if plain, ok := t.Plain(); ok {
 			return sp.text(site, plain)

@@ -49,7 +49,7 @@ func (r Reader) Text(name string, data []byte) ([]Server, diag.List) {
 		return r.servers(root, document.JSONSyntax)
 	}
 	for _, format := range []document.Format{document.TOML, document.YAML} {
-		if root, err := parse(format, text); err == nil && len(entriesOfClients(root, format.Syntax)) > 0 {
+		if root, err := parse(format, text); err == nil && !startsAsJSON(text) && len(entriesOfClients(root, format.Syntax)) > 0 {
 			return r.servers(root, format.Syntax)
 		}
 	}
@@ -62,6 +62,9 @@ func (r Reader) Text(name string, data []byte) ([]Server, diag.List) {
 	}
 	return nil, diag.List{problem}
 }
+
+// startsAsJSON keeps broken JSON from passing as YAML.
+func startsAsJSON(text string) bool { return strings.IndexAny(strings.TrimSpace(text), `{"'/`) == 0 }
 
 // unfenced returns the first code block, if there is one, on the lines that it had.
 func unfenced(text string) string {

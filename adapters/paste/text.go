@@ -11,13 +11,15 @@ import (
 // spelling reads the strings of one paste.
 type spelling struct {
 	home string
+	// typed also takes the manifest's own ${env.NAME}.
+	typed bool
 	// inputs are VS Code's prompts, which ${input:id} refers to.
 	inputs []tree.Value
 }
 
 // Typed reads a value that a person typed, in which ${NAME} refers to a variable as it does in a paste.
 func (r Reader) Typed(value string) manifest.Text {
-	return spelling{home: r.Home}.text(manifest.Site{}, value)
+	return spelling{home: r.Home, typed: true}.text(manifest.Site{}, value)
 }
 
 // text finds the references that READMEs write, whichever client they were written for. All else stays literal.
@@ -49,7 +51,7 @@ func (sp spelling) text(site manifest.Site, s string) manifest.Text {
 // expansion reads the inside of ${...}.
 func (sp spelling) expansion(site manifest.Site, inside string, alone bool) (manifest.Part, bool) {
 	name, prefixed := strings.CutPrefix(inside, "env:")
-	if !prefixed {
+	if !prefixed && sp.typed {
 		name, prefixed = strings.CutPrefix(inside, "env.")
 	}
 	variable, _, _ := strings.Cut(name, ":-")

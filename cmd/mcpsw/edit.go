@@ -15,6 +15,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/edit"
 	"github.com/mcpsw/mcpsw/plan"
 	"github.com/mcpsw/mcpsw/plan/adopt"
+	"github.com/mcpsw/mcpsw/plan/observe"
 	"github.com/mcpsw/mcpsw/plan/view"
 )
 
@@ -118,6 +119,12 @@ func (e *editor) save() error {
 	var files []apply.Content
 	for _, path := range slices.Sorted(maps.Keys(e.draft.Values)) {
 		files = append(files, apply.Content{Path: path, Data: []byte(e.draft.Values[path]), Private: true})
+	}
+	if len(files) > 0 && observe.WouldCommit(files[0].Path, e.machine) {
+		warning := diag.Warningf(diag.LiteralSecret, "git would commit this secret's file").In(files[0].Path).Next("add its directory to .gitignore")
+		if err := e.report(warning); err != nil {
+			return err
+		}
 	}
 	was, now := e.w.source, e.draft.Source
 	if e.isNew {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/mcpsw/mcpsw/plan"
 	"github.com/mcpsw/mcpsw/plan/view"
 )
 
@@ -52,6 +53,16 @@ func (c *switchFlags) run(s *session, on bool, state string) error {
 	e.draft.Local = c.Local
 	for _, server := range servers {
 		if err := e.draft.Switch(server, clients, on); err != nil {
+			return err
+		}
+	}
+	if on && e.draft.Load().Err() == nil {
+		in, err := e.w.input(plan.Converge, selectionFlags{Client: c.Client, Server: c.IDs})
+		if err != nil {
+			return err
+		}
+		in.Manifest = e.draft.Manifest
+		if err := e.draft.Insist(plan.Make(in)); err != nil {
 			return err
 		}
 	}

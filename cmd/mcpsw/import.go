@@ -2,7 +2,10 @@ package main
 
 import (
 	"context"
+	"maps"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/plan/adopt"
@@ -94,7 +97,11 @@ func (e *editor) listTaken(taken []adopt.Taken) {
 	if len(taken) > 0 {
 		e.out.End()
 	}
-	if n := len(e.draft.Values); n > 0 {
-		e.out.Line(view.Plain, "Stored %s in %s, outside the manifest.", view.Count(n, "secret"), e.out.Path(e.machine.SecretsDir()))
+	stored := map[string]int{}
+	for path := range e.draft.Values {
+		stored[filepath.Dir(path)]++
+	}
+	for _, dir := range slices.Sorted(maps.Keys(stored)) {
+		e.out.Line(view.Plain, "Stored %s in %s, outside the manifest.", view.Count(stored[dir], "secret"), e.out.Path(dir))
 	}
 }

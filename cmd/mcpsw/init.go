@@ -41,6 +41,7 @@ func (c *initCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
+	defer s.explainFinding(path)
 	if len(taken) == 0 {
 		s.out.Line(view.Green, "Found no servers to take, and wrote a starter to %s.", s.out.Path(path))
 		s.out.Line(view.Faint, "Add one with `mcpsw add` or `mcpsw install`.")
@@ -49,4 +50,11 @@ func (c *initCmd) Run(s *session) error {
 	s.out.Line(view.Green, "Wrote %s with %s. No client's file was changed.", s.out.Path(path), view.Count(len(taken), "server"))
 	s.out.Line(view.Faint, "Edit it, then run `mcpsw plan` and `mcpsw apply`.")
 	return nil
+}
+
+// explainFinding says how later commands get to a manifest that they would not find.
+func (s *session) explainFinding(path string) {
+	if found, _ := manifest.Find(s.machine, ""); manifest.Identity(found) != manifest.Identity(path) {
+		s.out.Line(view.Faint, "Name it with -f, set MCPSW_MANIFEST, or link to it from %s.", s.out.Path(s.machine.DefaultManifest()))
+	}
 }

@@ -53,7 +53,9 @@ func TestScript(t *testing.T) {
 			env.Setenv("EXAMPLES", examples)
 			return errors.Join(err, os.MkdirAll(home, 0o755))
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "mode": mode, "crlf": crlf, "bom": bom, "serve": serve},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "mode": mode, "crlf": crlf, "bom": bom, "serve": serve, "expand": expand, "replace": replace,
+		},
 	})
 }
 
@@ -87,6 +89,21 @@ func crlf(ts *testscript.TestScript, _ bool, args []string) {
 // bom FILE... puts a byte order mark before files.
 func bom(ts *testscript.TestScript, _ bool, args []string) {
 	rewrite(ts, args, func(text string) string { return "\uFEFF" + text })
+}
+
+// expand FILE... puts the script's home where files say $HOME.
+func expand(ts *testscript.TestScript, _ bool, args []string) {
+	rewrite(ts, args, func(text string) string { return strings.ReplaceAll(text, "$HOME", ts.Getenv("HOME")) })
+}
+
+// replace FILE OLD NEW edits a file as a person would. A | in NEW is a line break.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	rewrite(ts, args[:1], func(text string) string {
+		if !strings.Contains(text, args[1]) {
+			ts.Fatalf("%s does not hold %q", args[0], args[1])
+		}
+		return strings.Replace(text, args[1], strings.ReplaceAll(args[2], "|", "\n"), 1)
+	})
 }
 
 func rewrite(ts *testscript.TestScript, files []string, change func(string) string) {

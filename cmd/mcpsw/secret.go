@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/huh/v2"
+	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -68,10 +68,13 @@ func (c *secretSetCmd) Run(s *session) error {
 	return e.done()
 }
 
-func (s *session) readSecret(name string) (value string, err error) {
+func (s *session) readSecret(name string) (string, error) {
 	if isTerminal(os.Stdin) {
-		err = s.form(huh.NewInput().Title("Value of " + name).EchoMode(huh.EchoModePassword).Value(&value))
-		return value, err
+		s.msg.Write(view.Bold, "Value of "+name+" (hidden): ")
+		s.flush()
+		defer s.msg.End()
+		typed, err := term.ReadPassword(int(os.Stdin.Fd()))
+		return string(typed), err
 	}
 	data, err := readAtMost(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)), diag.SecretMissing)
 	return strings.TrimSuffix(strings.TrimSuffix(string(data), "\n"), "\r"), err

@@ -18,12 +18,7 @@ type Block struct {
 
 // Empty reports whether the block would have nothing in it.
 func (b Block) Empty() bool {
-	for _, a := range b.Attributes {
-		if a.Value != "" {
-			return false
-		}
-	}
-	return len(b.Blocks) == 0
+	return len(b.Blocks) == 0 && len(assignments(b.Attributes)) == 0
 }
 
 // String returns the block as fmt would leave it, without a final newline.
@@ -37,12 +32,7 @@ func (b Block) source() string {
 	if b.Empty() {
 		return head + " {}"
 	}
-	var lines []string
-	for _, a := range b.Attributes {
-		if a.Value != "" {
-			lines = append(lines, a.Name+" = "+string(a.Value))
-		}
-	}
+	lines := assignments(b.Attributes)
 	for _, inner := range b.Blocks {
 		if len(lines) > 0 {
 			lines = append(lines, "")
@@ -50,6 +40,15 @@ func (b Block) source() string {
 		lines = append(lines, inner.source())
 	}
 	return head + " {\n" + strings.Join(lines, "\n") + "\n}"
+}
+
+func assignments(attributes []Attribute) (lines []string) {
+	for _, a := range attributes {
+		if a.Value != "" {
+			lines = append(lines, a.Name+" = "+string(a.Value))
+		}
+	}
+	return lines
 }
 
 // comment returns text as comment lines, each with its newline. Whatever the text holds, it stays a comment.

@@ -41,12 +41,15 @@ type File struct {
 	blocks   map[Header]*hclsyntax.Block
 	// open holds the top-level blocks that were edited, each parsed alone, so that an edit costs no more than its block.
 	open map[*hclsyntax.Block]*source
-	err  error
+	// queue holds the blocks that are yet to be appended, so that many cost one parse.
+	queue  []Block
+	queued map[Header]bool
+	err    error
 }
 
 // Parse reads a manifest's bytes, which may be none. Name is for messages.
 func Parse(name string, data []byte) (*File, error) {
-	f := &File{encoding: encoding.Nop}
+	f := &File{encoding: encoding.Nop, queued: map[Header]bool{}}
 	switch {
 	case bytes.HasPrefix(data, []byte("\xEF\xBB\xBF")):
 		f.encoding = unicode.UTF8BOM
@@ -72,7 +75,7 @@ func Parse(name string, data []byte) (*File, error) {
 
 // Bytes returns the file in the encoding that it came in.
 func (f *File) Bytes() ([]byte, error) {
-	f.changeWhole(func(*source) error { return nil })
+	f.flush()
 	if f.err != nil {
 		return nil, f.err
 	}
@@ -134,8 +137,8 @@ func (f *File) Get(scope Scope, path ...string) Node {
 
 // Append adds blocks at the end of the file.
 func (f *File) Append(blocks ...Block) {
-	if len(blocks) > 0 {
-		f.changeWhole(func(s *source) error { return s.addBlocks(nil, blocks) })
+	for _, b := range blocks {
+		f.queue, f.queued[b.Header] = append(f.queue, b), true
 	}
 }
 
@@ -148,9 +151,10 @@ func (f *File) Add(scope Scope, b Block) {
 	})
 }
 
-// Comment adds a comment at the end of the file.
-func (f *File) Comment(text string) {
-	f.changeWhole(func(s *source) error { return s.addToEnd(strings.TrimSuffix(comment(text), "\n")) })
+// Paragraph adds a comment, and top-level attributes below it, at the end of the file.
+func (f *File) Paragraph(about string, attributes ...Attribute) {
+	text := comment(about) + strings.Join(assignments(attributes), "\n")
+	f.changeWhole(func(s *source) error { return s.addToEnd(strings.TrimSuffix(format(text), "\n")) })
 }
 
 // Put writes a top-level block in place of the one with its header, or else at the end.
@@ -248,6 +252,9 @@ func (f *File) create(scope Scope, attributes []Attribute) {
 
 // source returns the text that is up to date for a scope.
 func (f *File) source(scope Scope) *source {
+	if len(scope) > 0 && f.queued[scope[0]] {
+		f.flush()
+	}
 	if len(scope) == 0 || f.blocks[scope[0]] == nil {
 		return f.whole
 	}
@@ -271,6 +278,14 @@ func (f *File) change(scope Scope, edit func(*source) error) {
 }
 
 func (f *File) changeWhole(edit func(*source) error) {
+	if f.flush(); f.err == nil {
+		f.err = edit(f.whole)
+		f.index()
+	}
+}
+
+// flush brings the whole text up to date.
+func (f *File) flush() {
 	if f.err == nil && len(f.open) > 0 {
 		var b strings.Builder
 		done := 0
@@ -283,8 +298,9 @@ func (f *File) changeWhole(edit func(*source) error) {
 		f.err = f.whole.parse(b.String() + f.whole.text[done:])
 		f.index()
 	}
-	if f.err == nil {
-		f.err = edit(f.whole)
+	if f.err == nil && len(f.queue) > 0 {
+		f.err = f.whole.addBlocks(nil, f.queue)
+		f.queue, f.queued = nil, map[Header]bool{}
 		f.index()
 	}
 }

@@ -66,12 +66,19 @@ func (n Node) Items() ([]Node, bool) {
 	return items, true
 }
 
-// Uses reports whether the file refers to root.name anywhere, as in secret.token.
-func (f *File) Uses(root, name string) bool {
-	f.changeWhole(func(*source) error { return nil })
+// Uses reports whether anything in the scope refers to that secret.
+func (f *File) Uses(scope Scope, name string) bool {
+	if len(scope) == 0 {
+		f.flush()
+	}
+	s := f.source(scope)
+	block, found := s.descend(scope)
+	if found < len(scope) {
+		return false
+	}
 	used := false
-	_ = hclsyntax.VisitAll(f.whole.body, func(n hclsyntax.Node) hcl.Diagnostics { // the visitor reports nothing
-		if e, ok := n.(*hclsyntax.ScopeTraversalExpr); ok && e.Traversal.RootName() == root {
+	_ = hclsyntax.VisitAll(s.bodyOf(block), func(n hclsyntax.Node) hcl.Diagnostics { // the visitor reports nothing
+		if e, ok := n.(*hclsyntax.ScopeTraversalExpr); ok && e.Traversal.RootName() == "secret" {
 			// Only a plain attribute tells which one is meant.
 			attribute, plain := e.Traversal[len(e.Traversal)-1].(hcl.TraverseAttr)
 			used = used || !plain || attribute.Name == name

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -62,6 +63,29 @@ func differences(style edit.Style, from, to manifest.Server) (changes []change) 
 		changes = append(changes, change{path: append([]string{"extra"}, leaf.Path...), value: style.Value(leaf.Value)})
 	}
 	return changes
+}
+
+// withoutInheritance completes the changes of a client that returns to the base's transport, and would inherit what it does not have.
+func withoutInheritance(changes []change, style edit.Style, base, to manifest.Server) {
+	for i, c := range changes {
+		inherited, own := base.Env, to.Env
+		if c.path[0] == "headers" {
+			inherited, own = base.Headers, to.Headers
+		}
+		switch {
+		case !c.afresh || c.inOAuth || valueOf(style.Attributes(base), c.path[0]) == "":
+		case c.path[0] == "env" || c.path[0] == "headers":
+			var members []edit.Attribute
+			for _, p := range slices.Concat(own, inherited) {
+				if !slices.ContainsFunc(members, func(m edit.Attribute) bool { return m.Name == p.Name }) {
+					members = append(members, edit.Attribute{Name: p.Name, Value: cmp.Or(pairValue(style, own, p.Name), edit.Null)})
+				}
+			}
+			changes[i].value = edit.Object(members)
+		case c.value == "":
+			changes[i].value = edit.Null
+		}
+	}
 }
 
 // pairChanges lists removals first, so that a header that only changes its case survives.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/plan"
 )
@@ -17,22 +18,25 @@ func (im *importer) settle() {
 	for _, c := range im.claimed {
 		claims[slotKey(c.slot())], servers[c.server] = c, true
 	}
+	// A secret's new value reaches every server that has it inline.
+	for i, s := range im.Manifest.Servers {
+		for _, variant := range serversOf(&im.Manifest.Servers[i]) {
+			servers[s.ID] = servers[s.ID] || slices.ContainsFunc(variant.Refs(), func(ref *manifest.Secret) bool { return im.Values[im.fileOfSecret(ref)] != "" })
+		}
+	}
 	p := plan.Make(plan.Input{
 		Manifest: im.Manifest, Machine: im.options.Machine, Ledger: im.Ledger, Read: im.Read, Reveal: im.Reveal,
 		Selection: plan.Selection{Clients: im.Clients, Exclude: slices.Concat(im.Exclude, im.broken)},
 	})
 	for _, step := range p.Steps {
-		if !servers[step.Server] {
-			continue
-		}
 		c, claimed := claims[slotKey(step.Slot)]
 		delete(claims, slotKey(step.Slot))
-		if step.Action != plan.Keep && (claimed || step.Flag == "") {
+		if step.Action != plan.Keep && (claimed || step.Flag == "" && servers[step.Server]) {
 			im.announce(step)
 		}
 		if claimed {
 			im.own(c, step)
-		} else if step.Action == plan.Keep && step.Now != nil {
+		} else if step.Action == plan.Keep && step.Now != nil && !step.Idle() && (len(im.Servers) == 0 || slices.Contains(im.Servers, step.Server)) {
 			im.Claim.Steps = append(im.Claim.Steps, step)
 		}
 	}

@@ -23,7 +23,7 @@ type member struct {
 // meaning returns the server that an entry stands for, with its client's settings as extra.
 // private names the settings that were left out because they hold a credential.
 func meaning(e *adapters.Entry, m manifest.Machine) (s manifest.Server, route adapters.Route, private []string) {
-	s, route = e.Server()
+	s, route = e.Portable()
 	// The manifest would expand a ~ and start a relative directory at itself, where the client does something else.
 	verbatim := func(text manifest.Text) manifest.Text {
 		return manifest.Text{{Text: text[0].Text, Raw: true}}.Append(text[1:]...)
@@ -34,7 +34,9 @@ func meaning(e *adapters.Entry, m manifest.Machine) (s manifest.Server, route ad
 	if len(s.Cwd) > 0 && s.Cwd[0].Ref == nil && !manifest.IsAbs(s.Cwd[0].Text) {
 		s.Cwd = verbatim(s.Cwd)
 	}
-	for _, leaf := range e.Settings().Leaves() {
+	settings := s.Extra.Leaves()
+	s.Extra = tree.Value{}
+	for _, leaf := range settings {
 		if holdsCredential(leaf.Path[len(leaf.Path)-1], leaf.Value) {
 			private = append(private, strings.Join(leaf.Path, "."))
 		} else if leaf.Value.Kind != tree.Opaque {
@@ -58,13 +60,18 @@ func holdsCredential(key string, v tree.Value) bool {
 
 // convert reads an entry, or says why it stays unmanaged.
 func (im *importer) convert(f found) (member, bool) {
-	s, route, private := meaning(f.entry, im.options.Machine)
+	entry := f.entry
+	// A stranded entry may be in its client's own dialect, and only in the wrong place.
+	if own := f.client.Read(entry.Value); f.client.IsStranded(f.at) && own.Fault() == "" && (entry.Fault() != "" || unknownKeys(own) < unknownKeys(entry)) {
+		entry = own
+	}
+	s, route, private := meaning(entry, im.options.Machine)
 	m := member{f, s, route == adapters.Bridge}
-	if f.client.Bundles != nil && f.client.Bundles(f.name(), s) {
-		im.skip(f, diag.Note, "%s installed it for itself", f.client.Name)
+	if f.client.Bundles != nil && f.client.Bundles(f.name(), f.entry) {
+		im.skip(f, diag.Note, "%s installed it, and keeps it up to date", f.client.Name)
 		return m, false
 	}
-	if reason := im.obstacle(m); reason != "" {
+	if reason := im.obstacle(m, entry.Fault()); reason != "" {
 		im.skip(f, diag.Warning, "%s", reason)
 		return m, false
 	}
@@ -72,12 +79,21 @@ func (im *importer) convert(f found) (member, bool) {
 		im.report(f.about(diag.Warningf(diag.NotImported, "%s stays in the client's file alone, since extra cannot hold a secret", strings.Join(private, ", ")).
 			Next("on another machine, set it in the client")))
 	}
+	for _, text := range s.Texts() {
+		if slices.ContainsFunc(text, func(p manifest.Part) bool { return p.Raw && strings.Contains(p.Text, "${input:") }) {
+			im.report(f.about(diag.Warningf(diag.NotImported, "the server asks for an input, whose definition stays in the client's file alone").
+				Next("for other machines, use env.NAME or a secret in its place")))
+			break
+		}
+	}
 	return m, true
 }
 
+func unknownKeys(e *adapters.Entry) int { return len(e.Rest(e.Fields()).Members) }
+
 // obstacle says why the manifest cannot stand for an entry, or is "".
-func (im *importer) obstacle(m member) string {
-	if fault := m.entry.Fault(); fault != "" {
+func (im *importer) obstacle(m member, fault string) string {
+	if fault != "" {
 		return "it is not a server that " + m.client.Name + " can start: " + fault
 	}
 	// The loader alone knows all that the language refuses.

@@ -129,7 +129,6 @@ func (im *importer) divide(entries []found) (managed map[string][]found, unmanag
 			if id == "" && !seen[key] {
 				perDirectory = append(perDirectory, f)
 			}
-			continue
 		case seen[key] && f.dir != "":
 			im.skip(f, diag.Note, "another server of this name was taken, not the one for %s", im.options.Machine.Abbreviate(f.dir))
 		case seen[key]:

@@ -7,7 +7,6 @@ import (
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/manifest"
-	"github.com/mcpsw/mcpsw/manifest/credential"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/edit"
 	"github.com/mcpsw/mcpsw/manifest/tree"
@@ -24,9 +23,8 @@ type revision struct {
 	// written is the entry that the manifest stands for.
 	written *adapters.Entry
 	changes []change
-	// rotated holds the new values of secrets, and refused what cannot be taken.
-	rotated map[*manifest.Secret]string
-	refused []string
+	// rotated names the secrets that have a new value, and refused says what cannot be taken.
+	rotated, refused []string
 }
 
 // unknown stands in for an inline secret that has no value on this machine.
@@ -38,24 +36,18 @@ func (im *importer) reconcile(s *manifest.Declared, entries []found) {
 	var revisions []*revision
 	for _, f := range entries {
 		i := slices.IndexFunc(s.Targets, func(t manifest.Target) bool { return t.Client == f.client.Name })
-		if r := im.revise(k, s.Targets[i], f); r != nil {
+		if r := im.revise(k, s.Base, s.Targets[i], f); r != nil {
 			revisions = append(revisions, r)
 		}
 	}
-	taken, rotated := Taken{Server: s.ID}, map[*manifest.Secret]string{}
+	for secret, value := range k.rotated {
+		im.SetValue(secret, value)
+	}
+	taken := Taken{Server: s.ID}
 	for _, r := range revisions {
-		var changed []string
-		for secret, value := range r.rotated {
-			if other, ok := rotated[secret]; ok && other != value {
-				r.refuse("%s has another new value in another client", secret)
-				continue
-			}
-			im.SetValue(secret, value)
-			rotated[secret], changed = value, append(changed, secret.String())
-		}
-		slices.Sort(changed)
+		changed := r.rotated
 		for _, c := range r.changes {
-			if im.write(s, r, c, revisions) {
+			if im.write(s, r, c, revisions) && (c.value != "" || !c.afresh) {
 				changed = append(changed, strings.Join(c.path, "."))
 			}
 		}
@@ -71,15 +63,15 @@ func (im *importer) reconcile(s *manifest.Declared, entries []found) {
 			im.claimed = append(im.claimed, claim{r.found, s.ID})
 		}
 	}
-	if taken.Clients != nil {
+	if k.dropUnused(); taken.Clients != nil {
 		im.fileOf(edit.InServer(s.ID), "").Append(k.blocks()...)
 		im.Taken = append(im.Taken, taken)
 	}
 }
 
 // revise compares an entry with what the manifest wants, and returns nil if there is nothing to compare.
-func (im *importer) revise(k *keeper, wanted manifest.Target, f found) *revision {
-	r := &revision{found: f, keeper: k, wanted: wanted.Server, next: wanted.Server, rotated: map[*manifest.Secret]string{}}
+func (im *importer) revise(k *keeper, base manifest.Server, wanted manifest.Target, f found) *revision {
+	r := &revision{found: f, keeper: k, wanted: wanted.Server, next: wanted.Server}
 	if record := im.records[slotKey(f.slot())]; record != nil && (record.Manifest == im.Manifest.Identity || im.Ledger.Gone[record.Manifest]) {
 		r.record = record
 	}
@@ -91,17 +83,25 @@ func (im *importer) revise(k *keeper, wanted manifest.Target, f found) *revision
 		r.refuse("the entry is invalid: %s", fault)
 		return r
 	}
-	got, _, _ := meaning(f.entry, im.options.Machine)
+	got, route, _ := meaning(f.entry, im.options.Machine)
+	bridged := false
 	if r.edited(adapters.Connection) {
 		if r.bothChanged() && !im.asked(k.id, f.name()) {
 			r.refuse("the manifest has changed too; `mcpsw import %s` takes the client's side", k.id)
 		} else {
 			seen, _, _ := meaning(r.written, im.options.Machine)
 			r.takeConnection(seen, got)
+			bridged = route == adapters.Bridge || needsBridge(r.next, f.client.Name)
 		}
 	}
 	r.takeOptions(got)
 	r.changes = differences(im.style, r.wanted, r.next)
+	if r.next.Transport == base.Transport {
+		withoutInheritance(r.changes, im.style, base, r.next)
+	}
+	if bridged && !wanted.Bridge {
+		r.changes = append(r.changes, change{path: []string{"bridge"}, value: edit.True})
+	}
 	return r
 }
 
@@ -181,132 +181,4 @@ func (r *revision) takeOptions(got manifest.Server) {
 			next.Extra = next.Extra.With(leaf.Path, value)
 		}
 	}
-}
-
-// takeConnection keeps the manifest's own text wherever the entry still has what that text comes to, which is seen.
-func (r *revision) takeConnection(seen, got manifest.Server) {
-	old, next := r.wanted, &r.next
-	if got.Transport != seen.Transport {
-		next.Transport, next.OAuth = got.Transport, got.OAuth
-	}
-	next.Command = r.text(manifest.Site{Attribute: "command"}, old.Command, seen.Command, got.Command)
-	next.Cwd = r.text(manifest.Site{Attribute: "cwd"}, old.Cwd, seen.Cwd, got.Cwd)
-	next.URL = r.text(manifest.Site{Attribute: "url"}, old.URL, seen.URL, got.URL)
-	next.Env = r.pairs("env", old.Env, seen.Env, got.Env)
-	next.Headers = r.pairs("headers", old.Headers, seen.Headers, got.Headers)
-
-	// Where the manifest itself says cmd /c, the entry is read without those words.
-	wrapper := max(0, len(old.Args)-len(seen.Args))
-	next.Args = slices.Clone(old.Args[:wrapper])
-	if wrapper > 0 && !got.Command.Equal(seen.Command) {
-		next.Args = nil
-	}
-	sources, start := align(seen.Args, got.Args), len(next.Args)
-	for site, arg := range (manifest.Server{Args: got.Args}).Texts() {
-		var before, was manifest.Text
-		if i := sources[len(next.Args)-start]; i >= 0 {
-			before, was = old.Args[wrapper+i], seen.Args[i]
-		}
-		next.Args = append(next.Args, r.text(site, before, was, arg))
-	}
-}
-
-// align returns for each new item the index of the old one that it is or that it replaces, or -1.
-func align(old, now []manifest.Text) []int {
-	sources, used := make([]int, len(now)), make([]bool, len(old))
-	for i, item := range now {
-		sources[i] = -1
-		for j := range old {
-			if k := (j + i) % len(old); !used[k] && old[k].Equal(item) {
-				sources[i], used[k] = k, true
-				break
-			}
-		}
-	}
-	next := 0
-	for i := range now {
-		if sources[i] < 0 && next < len(old) && !used[next] {
-			sources[i], used[next] = next, true
-		}
-		if sources[i] >= 0 {
-			next = sources[i] + 1
-		}
-	}
-	return sources
-}
-
-func (r *revision) pairs(attribute string, wanted, seen, got manifest.Pairs) (next manifest.Pairs) {
-	for _, p := range got {
-		if i := slices.IndexFunc(wanted, func(w manifest.Pair) bool { return strings.EqualFold(w.Name, p.Name) }); i >= 0 && attribute == "headers" {
-			p.Name = wanted[i].Name
-		}
-		before, _ := wanted.Get(p.Name)
-		was, _ := seen.Get(p.Name)
-		next = append(next, manifest.Pair{Name: p.Name, Value: r.text(manifest.Site{Attribute: attribute, Name: p.Name}, before, was, p.Value)})
-	}
-	return next
-}
-
-// text returns what the manifest's text becomes now that the entry has got in place of seen.
-func (r *revision) text(site manifest.Site, wanted, seen, got manifest.Text) manifest.Text {
-	if got.Equal(seen) || got.Equal(r.filled(wanted)) {
-		return wanted
-	}
-	if len(got) == 0 {
-		return nil
-	}
-	for _, p := range wanted {
-		if p.Ref == nil || slices.ContainsFunc(got, func(q manifest.Part) bool { return q.Ref != nil || q.Raw }) && !p.Ref.Inlined(r.client.Name) {
-			continue
-		}
-		var kept bool
-		if got, kept = r.restore(site, p.Ref, wanted, got); !kept {
-			r.refuse("%s would lose the reference %s", strings.TrimSuffix(site.Attribute+" "+credential.MaskLine(site.Name), " "), p.Ref)
-			return wanted
-		}
-	}
-	return r.keeper.hide(r.client.Name, site, got)
-}
-
-// restore puts a secret's reference back where its value stands. A new value in that place is a rotation.
-func (r *revision) restore(site manifest.Site, secret *manifest.Secret, wanted, got manifest.Text) (manifest.Text, bool) {
-	if secret.File == "" && !secret.Inlined(r.client.Name) {
-		return nil, false
-	}
-	value, err := r.keeper.Reveal(secret)
-	fresh, fits := between(wanted, secret, got)
-	if !fits && (err != nil || !strings.Contains(got.String(), value)) {
-		replaceCredentials(site, got, func(_, found string) manifest.Part {
-			if !fits {
-				fresh, fits = found, true
-			}
-			return manifest.Part{}
-		})
-	}
-	if fits && fresh != value {
-		if secret.File == "" || !secret.Inlined(r.client.Name) {
-			return nil, false
-		}
-		value, r.rotated[secret] = fresh, fresh
-	}
-	for i, p := range got {
-		if before, after, there := strings.Cut(p.Text, value); there && value != "" {
-			r.keeper.inline(secret, r.client.Name)
-			return slices.Clone(got[:i]).Append(manifest.Part{Text: before, Raw: p.Raw}, manifest.Part{Ref: secret}, manifest.Part{Text: after, Raw: p.Raw}).Append(got[i+1:]...), true
-		}
-	}
-	return nil, false
-}
-
-// between returns what stands in got where wanted has its only reference, if the text around it is the same.
-func between(wanted manifest.Text, secret *manifest.Secret, got manifest.Text) (string, bool) {
-	i := slices.IndexFunc(wanted, func(p manifest.Part) bool { return p.Ref == secret })
-	before, plainBefore := wanted[:i].Plain()
-	after, plainAfter := wanted[i+1:].Plain()
-	text, plain := got.Plain()
-	text, starts := strings.CutPrefix(text, before)
-	text, ends := strings.CutSuffix(text, after)
-	// In a URL, more than the value may have changed.
-	spills := strings.Contains(before, "://") && strings.ContainsAny(text, "&?/")
-	return text, plainBefore && plainAfter && plain && starts && ends && !spills && strings.TrimSpace(text) != ""
 }

@@ -24,7 +24,7 @@ func (d *Draft) unused(ids ...string) (secrets []*manifest.Secret) {
 	for _, id := range ids {
 		for _, s := range serversOf(d.Declared(id)) {
 			for _, secret := range s.Refs() {
-				if secret.Name != "" && !slices.Contains(secrets, secret) && !d.main.Uses("secret", secret.Name) && !d.local.Uses("secret", secret.Name) {
+				if secret.Name != "" && !slices.Contains(secrets, secret) && !d.main.Uses(nil, secret.Name) && !d.local.Uses(nil, secret.Name) {
 					secrets = append(secrets, secret)
 				}
 			}

@@ -18,12 +18,18 @@ type keeper struct {
 	id string
 	// known are the server's secrets, whose values it recognises; added are those that have no block yet.
 	known, added []*manifest.Secret
+	// rotated holds the new values that were found for known secrets.
+	rotated map[*manifest.Secret]string
 }
 
 func (d *Draft) keeperOf(id string, servers ...manifest.Server) *keeper {
-	k := &keeper{Draft: d, id: id}
+	k := &keeper{Draft: d, id: id, rotated: map[*manifest.Secret]string{}}
+	// The shared file must not come to need a secret that only the local one declares.
+	shared := d.fileOf(edit.InServer(id), "") == d.main
 	for _, s := range servers {
-		k.known = append(k.known, slices.DeleteFunc(s.Refs(), func(s *manifest.Secret) bool { return s.File == "" })...)
+		k.known = append(k.known, slices.DeleteFunc(s.Refs(), func(s *manifest.Secret) bool {
+			return s.File == "" || shared && !d.main.Has(edit.InSecret(s.Name))
+		})...)
 	}
 	return k
 }
@@ -70,19 +76,24 @@ func (k *keeper) hide(client string, site manifest.Site, text manifest.Text) (ou
 		out = out.Append(p)
 	}
 	return replaceCredentials(site, out, func(name, value string) manifest.Part {
-		secret := k.holding(value)
-		if secret == nil {
-			secret = k.store(k.nameFor(name), client, value)
-		}
-		k.inline(secret, client)
-		return manifest.Part{Ref: secret}
+		return manifest.Part{Ref: k.secretFor(client, k.nameFor(name), value)}
 	})
+}
+
+// secretFor returns the secret for a value in a client's file.
+func (k *keeper) secretFor(client, name, value string) *manifest.Secret {
+	secret := k.holding(value)
+	if secret == nil {
+		secret = k.store(name, client, value)
+	}
+	k.inline(secret, client)
+	return secret
 }
 
 // holding returns the server's secret that has this value, or nil.
 func (k *keeper) holding(value string) *manifest.Secret {
 	for _, secret := range k.known {
-		if held, err := k.Reveal(secret); err == nil && held == value {
+		if held, err := k.Reveal(secret); cmp.Or(k.rotated[secret], held) == value && err == nil {
 			return secret
 		}
 	}
@@ -147,6 +158,18 @@ func (k *keeper) inline(secret *manifest.Secret, client string) {
 	if secret.InlineFor = append(secret.InlineFor, client); !slices.Contains(k.added, secret) {
 		k.fileOf(scope, "inline").Set(scope, "inline", edit.Strings(secret.InlineFor))
 	}
+}
+
+// dropUnused forgets the new secrets of changes that were refused.
+func (k *keeper) dropUnused() {
+	k.added = slices.DeleteFunc(k.added, func(s *manifest.Secret) bool {
+		used := k.main.Uses(edit.InServer(k.id), s.Name) || k.local.Uses(edit.InServer(k.id), s.Name)
+		if !used {
+			delete(k.Values, s.File)
+			delete(k.secrets, s.Name)
+		}
+		return !used
+	})
 }
 
 // blocks returns the blocks of the secrets that were added.

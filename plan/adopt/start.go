@@ -41,17 +41,16 @@ func (im *importer) start(groups []*group) {
 			}
 		}
 	}
-	var head []edit.Attribute
+	onlyInstalled := edit.Attribute{Name: "only_installed"}
 	if len(clients) > 0 {
 		im.Manifest.Defaults = clients
 		if im.Manifest.Scope == manifest.User {
-			head = []edit.Attribute{{Name: "only_installed", Value: edit.True}}
+			onlyInstalled.Value = edit.True
 		}
 	}
-	for _, a := range append([]edit.Attribute{{Name: "clients", Value: edit.Strings(im.Manifest.Defaults)}}, head...) {
-		im.main.Set(nil, a.Name, a.Value)
-	}
+	im.main.Paragraph("These clients get every server that names none of its own.",
+		edit.Attribute{Name: "clients", Value: edit.Strings(im.Manifest.Defaults)}, onlyInstalled)
 	if len(groups) == 0 {
-		im.main.Comment(examples)
+		im.main.Paragraph(examples)
 	}
 }

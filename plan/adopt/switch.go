@@ -3,9 +3,11 @@ package adopt
 import (
 	"slices"
 
+	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/edit"
+	"github.com/mcpsw/mcpsw/plan"
 )
 
 // Switch turns a server on or off in the given clients, or else in all. Turning it on for a client that
@@ -34,6 +36,19 @@ func (d *Draft) Switch(server *manifest.Declared, clients []string, on bool) err
 		}
 		if err := d.setEnabled(d.clientScope(server.ID, client), on, !server.Base.Disabled); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// Insist sets enabled = true for each client in which a person switched the entry off, and which the plan therefore leaves off.
+func (d *Draft) Insist(p *plan.Plan) error {
+	for _, step := range p.Steps {
+		t := adapters.NewTarget(step.Client, step.Like, d.Manifest, d.options.Machine)
+		if step.Now != nil && t.DialectAt(step.At).Read(step.After).Off() {
+			if err := d.Set(d.clientScope(step.Server, step.Client), "enabled", edit.True); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

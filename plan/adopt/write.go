@@ -10,30 +10,29 @@ import (
 // write puts one change in the manifest's text: in the server's own block if all its entries have it, else in the client's.
 func (im *importer) write(s *manifest.Declared, r *revision, c change, all []*revision) bool {
 	base, own := edit.InServer(s.ID), im.clientScope(s.ID, r.client.Name)
-	scope, value := own, c.overriding()
-	if im.shared(s, r, c, all) {
-		if r != all[slices.IndexFunc(all, func(o *revision) bool { return !im.overrides(s, o, c) })] {
-			return true // the first of them wrote it
-		}
-		scope, value = base, c.value
-	} else if c.value == "" && !im.get(c.within(base), c.path...).Exists() {
-		value = ""
-	}
-	holder := im.get(c.within(own), c.path...)
-	if !holder.Exists() && c.path[0] != "extra" {
-		holder = im.get(c.within(base), c.path...)
-	}
+	holder := im.decider(s, r, c)
 	items, listed := holder.Items()
 	piecewise := c.path[0] == "args" && !c.afresh && listed && len(items) == len(r.wanted.Args) && len(r.next.Args) > 0
-	if !piecewise && !holder.Literal() || piecewise && !keepsExpressions(items, r) {
+	scope, value := own, c.overriding()
+	switch shared := im.shared(s, r, c, all); {
+	case shared && r != all[slices.IndexFunc(all, func(o *revision) bool { return !im.overrides(s, o, c) })]:
+		return true // the first of them wrote it
+	case !piecewise && !holder.Literal() || piecewise && !keepsExpressions(items, r):
 		r.refuse("%s is computed in the manifest", c.path[0])
 		return false
+	case shared:
+		scope, value = base, c.value
+	case c.afresh && c.path[0] == "type" && r.next.Transport != manifest.Stdio:
+		value = edit.String(string(r.next.Transport))
+	case c.value == "" && !im.get(c.within(base), c.path...).Exists() && c.path[0] != "oauth":
+		value = ""
 	}
 
 	scope = c.within(scope)
 	file := im.fileOf(scope, c.path[0])
-	if file == im.local && im.main.Get(scope, c.path...).Exists() && len(c.path) == 1 {
-		value = c.overriding()
+	connectsLocally := func(name string) bool { return im.local.Get(base, name).Exists() || im.local.Get(own, name).Exists() }
+	if im.local.Get(c.within(base), c.path[0]).Exists() || c.afresh && slices.ContainsFunc(connectionAttributes, connectsLocally) {
+		file = im.local // what is built on this machine's value is this machine's too
 	}
 	// The local file replaces an attribute as a whole, and a client block a list, so each starts from a copy.
 	if !file.Get(scope, c.path[0]).Exists() && piecewise {
@@ -41,22 +40,33 @@ func (im *importer) write(s *manifest.Declared, r *revision, c change, all []*re
 	} else if !file.Get(scope, c.path[0]).Exists() && len(c.path) > 1 {
 		file.Set(scope, c.path[0], im.main.Get(scope, c.path[0]).Source())
 	}
-	switch {
-	case piecewise:
-		im.splice(file, scope, items, r)
-	case c.path[0] == "oauth":
-		file.Remove(scope.OAuth())
-		file.Set(scope, "oauth", value)
-	case c.inOAuth:
+	if c.inOAuth {
 		file.Ensure(scope)
-		fallthrough
-	default:
+	} else if c.path[0] == "oauth" || c.afresh && r.next.OAuth == nil {
+		file.Remove(scope.OAuth())
+	}
+	if piecewise {
+		im.splice(file, scope, items, r)
+	} else {
 		file.SetKey(scope, c.path, value)
 	}
-	if r.next.Transport == manifest.Stdio && c.afresh {
-		file.Remove(scope.OAuth())
+	// What is gone from the local file must not show through from the manifest.
+	if file == im.local && !file.Get(scope, c.path[0]).Exists() && im.main.Get(scope, c.path[0]).Exists() {
+		nothing := edit.Null
+		if len(c.path) > 1 {
+			nothing = edit.Object(nil)
+		}
+		file.Set(scope, c.path[0], nothing)
 	}
 	return true
+}
+
+// decider returns the expression that a change is about, as the client gets it now.
+func (im *importer) decider(s *manifest.Declared, r *revision, c change) edit.Node {
+	if own := im.get(c.within(im.clientScope(s.ID, r.client.Name)), c.path...); own.Exists() || c.path[0] == "extra" {
+		return own
+	}
+	return im.get(c.within(edit.InServer(s.ID)), c.path...)
 }
 
 func (c change) within(scope edit.Scope) edit.Scope {
@@ -70,7 +80,7 @@ func (c change) within(scope edit.Scope) edit.Scope {
 func (im *importer) overrides(s *manifest.Declared, r *revision, c change) bool {
 	own := im.clientScope(s.ID, r.client.Name)
 	inherits := r.wanted.Transport == s.Base.Transport || !slices.Contains(connectionAttributes, c.path[0])
-	return c.path[0] == "extra" || !inherits || im.get(c.within(own), c.path...).Exists() ||
+	return c.path[0] == "extra" || !inherits || im.get(c.within(own), c.path...).Exists() || im.get(own, c.path[0]).Source() == edit.Null ||
 		c.afresh && slices.ContainsFunc(connectionAttributes, func(name string) bool { return im.get(own, name).Exists() })
 }
 
@@ -81,7 +91,7 @@ func (im *importer) shared(s *manifest.Declared, r *revision, c change, all []*r
 	}
 	return !slices.ContainsFunc(all, func(o *revision) bool {
 		if c.afresh {
-			return connection(o.next) != connection(r.next) || o.next.Transport != r.next.Transport || len(o.changes) != len(r.changes) || !o.has(c)
+			return slices.ContainsFunc(r.changes, func(c change) bool { return c.afresh && !o.has(c) })
 		}
 		return !im.overrides(s, o, c) && !o.has(c)
 	})
