@@ -6,6 +6,7 @@ import (
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/plan/observe"
 )
 
 // Status is how a server stands in one client.
@@ -90,6 +91,11 @@ func Survey(in Input) *Overview {
 				set(e.Name(), t.Name, Unmanaged, func() manifest.Server { server, _ := e.Server(); return server })
 			}
 		}
+		for _, e := range found.PerDirectory(t) {
+			if row := rows[e.Name()]; len(in.Servers) == 0 && (row == nil || row.Statuses[t.Name] == "") {
+				o.Diagnostics = append(o.Diagnostics, NoteOfDirectory(t, e, in.Machine))
+			}
+		}
 		if slices.ContainsFunc(o.Rows, func(r *Row) bool { return r.Statuses[t.Name] != "" }) {
 			o.Clients = append(o.Clients, t.Name)
 		}
@@ -99,6 +105,12 @@ func Survey(in Input) *Overview {
 		return d.Severity != diag.Error && d.Code != diag.Interrupted
 	})...)
 	return o
+}
+
+// NoteOfDirectory points out a server that a client has for one directory only.
+func NoteOfDirectory(t *adapters.Target, e observe.Found, m manifest.Machine) diag.Diagnostic {
+	return diag.Notef(diag.NotImported, "%s has this server only in %s", t.Name, m.Abbreviate(e.Dir)).For(t.Name, e.Name()).In(t.File.Path).
+		Next("`mcpsw import ID` takes it, for every directory")
 }
 
 func (s *Step) status(found *adapters.Entry) Status {

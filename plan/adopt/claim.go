@@ -42,10 +42,10 @@ func (im *importer) settle() {
 	}
 	// An entry that its client ignores is recorded where it stands, so that the next apply takes it away.
 	for _, c := range im.claimed {
-		if _, left := claims[slotKey(c.slot())]; left && c.client.IsStranded(c.at) {
+		if _, left := claims[slotKey(c.slot())]; left && c.client.IsStranded(c.At) {
 			im.own(c, plan.Step{Slot: c.slot(), Server: c.server})
 			im.report(c.about(diag.Warningf(diag.Pending, "%s ignores the entry under %s, so the next apply moves it to %s",
-				c.client.Name, strings.Join(c.at[:len(c.at)-1], "."), strings.Join(c.client.Map, "."))).For(c.client.Name, c.server))
+				c.client.Name, strings.Join(c.At[:len(c.At)-1], "."), strings.Join(c.client.Map, "."))).For(c.client.Name, c.server))
 		}
 	}
 }
@@ -65,9 +65,9 @@ func (im *importer) own(c claim, step plan.Step) {
 			}
 		}
 	}
-	now.Fields = plan.Fingerprints(c.entry, fields)
+	now.Fields = plan.Fingerprints(c.Entry, fields)
 	im.Claim.Steps = append(im.Claim.Steps, plan.Step{
-		Slot: step.Slot, Server: c.server, Before: c.entry.Value, After: c.entry.Value, Was: step.Was, Now: &now,
+		Slot: step.Slot, Server: c.server, Before: c.Entry.Value, After: c.Entry.Value, Was: step.Was, Now: &now,
 		WasParked: step.WasParked, NowParked: step.WasParked,
 	})
 }

@@ -38,7 +38,7 @@ func (g *group) alignTransports() {
 		if !known || m.server.Transport != manifest.HTTP {
 			continue
 		}
-		if delivery := m.deliver(sse); delivery.Entry != nil && delivery.Entry.Same(m.entry, adapters.Connection) {
+		if delivery := m.deliver(sse); delivery.Entry != nil && delivery.Entry.Same(m.Entry, adapters.Connection) {
 			g.members[i].server = sse
 		}
 	}
@@ -108,8 +108,8 @@ func oauthSource(o *manifest.OAuth) string {
 // override returns the client block that makes a member's server of the base.
 func (im *importer) override(id string, base manifest.Server, m member) edit.Block {
 	b := edit.Block{Header: edit.Header{Type: "client", Label: m.client.Name}}
-	if m.name() != id {
-		b.Attributes = append(b.Attributes, edit.Attribute{Name: "name", Value: edit.String(m.name())})
+	if m.Name() != id {
+		b.Attributes = append(b.Attributes, edit.Attribute{Name: "name", Value: edit.String(m.Name())})
 	}
 	keys := map[string][]edit.Attribute{}
 	var oauth []edit.Attribute

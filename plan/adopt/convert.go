@@ -60,14 +60,14 @@ func holdsCredential(key string, v tree.Value) bool {
 
 // convert reads an entry, or says why it stays unmanaged.
 func (im *importer) convert(f found) (member, bool) {
-	entry := f.entry
+	entry := f.Entry
 	// A stranded entry may be in its client's own dialect, and only in the wrong place.
-	if own := f.client.Read(entry.Value); f.client.IsStranded(f.at) && own.Fault() == "" && (entry.Fault() != "" || unknownKeys(own) < unknownKeys(entry)) {
+	if own := f.client.Read(entry.Value); f.client.IsStranded(f.At) && own.Fault() == "" && (entry.Fault() != "" || unknownKeys(own) < unknownKeys(entry)) {
 		entry = own
 	}
 	s, route, private := meaning(entry, im.options.Machine)
 	m := member{f, s, route == adapters.Bridge}
-	if f.client.Bundles != nil && f.client.Bundles(f.name(), f.entry) {
+	if f.client.Bundles != nil && f.client.Bundles(f.Name(), f.Entry) {
 		im.skip(f, diag.Note, "%s installed it, and keeps it up to date", f.client.Name)
 		return m, false
 	}
@@ -108,7 +108,7 @@ func (im *importer) obstacle(m member, fault string) string {
 	})
 	settings := edit.Block{
 		Header:     edit.Header{Type: "client", Label: m.client.Client.Name},
-		Attributes: []edit.Attribute{{Name: "name", Value: edit.String(m.name())}, {Name: "extra", Value: im.style.Value(m.server.Extra)}},
+		Attributes: []edit.Attribute{{Name: "name", Value: edit.String(m.Name())}, {Name: "extra", Value: im.style.Value(m.server.Extra)}},
 	}
 	text := im.style.Server(edit.Server{ID: "trial", Server: trial, Overrides: []edit.Block{settings}}).String()
 	_, problems := manifest.Load(manifest.Source{Path: im.Source.Path, Text: []byte(text)}, manifest.Options{Machine: im.options.Machine, Catalog: im.options.Catalog})
@@ -126,11 +126,11 @@ func (im *importer) obstacle(m member, fault string) string {
 
 // deliver spells a server for the member's client.
 func (m member) deliver(s manifest.Server) adapters.Delivery {
-	dialect := m.client.DialectAt(m.at)
-	if m.client.IsStranded(m.at) {
+	dialect := m.client.DialectAt(m.At)
+	if m.client.IsStranded(m.At) {
 		dialect = m.client.Dialect
 	}
-	return m.client.Deliver(dialect, manifest.Target{Client: m.client.Name, Name: m.name(), Server: s, Bridge: m.bridge})
+	return m.client.Deliver(dialect, manifest.Target{Client: m.client.Name, Name: m.Name(), Server: s, Bridge: m.bridge})
 }
 
 // foreignPath returns the first path in a server that lies outside the home and the system's own directories.

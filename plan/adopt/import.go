@@ -116,21 +116,20 @@ func (im *importer) divide(entries []found) (managed map[string][]found, unmanag
 		}
 	}
 	managed, seen := map[string][]found{}, map[[2]string]bool{}
-	var perDirectory []found
 	slices.SortStableFunc(entries, func(a, b found) int { return im.rank(a) - im.rank(b) })
 	for _, f := range entries {
-		key := [2]string{f.client.Name, f.name()}
+		key := [2]string{f.client.Name, f.Name()}
 		id, record := owners[key], im.records[slotKey(f.slot())]
-		asked := im.asked(f.name(), manifest.ToID(f.name()), id)
+		asked := im.asked(f.Name(), manifest.ToID(f.Name()), id)
 		switch {
 		case !asked && len(im.Servers) > 0:
 			continue
-		case f.dir != "" && (!asked || id != ""):
+		case f.Dir != "" && (!asked || id != ""):
 			if id == "" && !seen[key] {
-				perDirectory = append(perDirectory, f)
+				im.report(plan.NoteOfDirectory(f.client, f.Found, im.options.Machine))
 			}
-		case seen[key] && f.dir != "":
-			im.skip(f, diag.Note, "another server of this name was taken, not the one for %s", im.options.Machine.Abbreviate(f.dir))
+		case seen[key] && f.Dir != "":
+			im.skip(f, diag.Note, "another server of this name was taken, not the one for %s", im.options.Machine.Abbreviate(f.Dir))
 		case seen[key]:
 			im.skip(f, diag.Warning, "%s uses another entry of this name", f.client.Name)
 		case id != "":
@@ -141,16 +140,12 @@ func (im *importer) divide(entries []found) (managed map[string][]found, unmanag
 		}
 		seen[key] = true
 	}
-	for _, f := range perDirectory {
-		im.report(f.about(diag.Notef(diag.NotImported, "%s has this server only in %s", f.client.Name, im.options.Machine.Abbreviate(f.dir)).
-			Next("`mcpsw import ID` takes it, for every directory")))
-	}
 	return managed, unmanaged
 }
 
 // rank orders the entries that compete for one name.
 func (im *importer) rank(f found) int {
-	switch f.dir {
+	switch f.Dir {
 	case "":
 		return 0
 	case im.Dir:
@@ -169,20 +164,20 @@ func (im *importer) gather(entries []found) (groups []*group) {
 	}
 	names := map[string]int{}
 	for _, f := range entries {
-		names[f.name()]++
+		names[f.Name()]++
 	}
 	for _, f := range entries {
 		m, ok := im.convert(f)
 		if !ok {
 			continue
 		}
-		id := manifest.ToID(f.name())
-		if s := declared[id]; s != nil && (id == f.name() || !slices.Contains(s.Clients, f.client.Name)) {
+		id := manifest.ToID(f.Name())
+		if s := declared[id]; s != nil && (id == f.Name() || !slices.Contains(s.Clients, f.client.Name)) {
 			im.extend(s, m)
 			continue
 		}
-		candidates := []*group{byName[f.name()], byName[strings.ToLower(id)]}
-		if names[f.name()] == 1 {
+		candidates := []*group{byName[f.Name()], byName[strings.ToLower(id)]}
+		if names[f.Name()] == 1 {
 			candidates = append(candidates, byConnection[connection(m.server)])
 		}
 		i := slices.IndexFunc(candidates, func(g *group) bool { return g != nil && !slices.Contains(g.clients(), f.client.Name) })
@@ -190,13 +185,13 @@ func (im *importer) gather(entries []found) (groups []*group) {
 		if i >= 0 {
 			g = candidates[i]
 		} else {
-			for n := 2; ids[g.id] || g.id != f.name() && names[g.id] > 0 && slices.ContainsFunc(entries, func(o found) bool { return o.client == f.client && o.name() == g.id }); n++ {
+			for n := 2; ids[g.id] || g.id != f.Name() && names[g.id] > 0 && slices.ContainsFunc(entries, func(o found) bool { return o.client == f.client && o.Name() == g.id }); n++ {
 				g.id = fmt.Sprintf("%s-%d", id, n)
 			}
 			groups, ids[g.id] = append(groups, g), true
 			byName[strings.ToLower(g.id)], byConnection[connection(m.server)] = g, g
 		}
-		g.members, byName[f.name()] = append(g.members, m), g
+		g.members, byName[f.Name()] = append(g.members, m), g
 	}
 	return groups
 }

@@ -76,17 +76,17 @@ func (im *importer) revise(k *keeper, base manifest.Server, wanted manifest.Targ
 		r.record = record
 	}
 	wanted.Server = wanted.Server.Rewrite(func(_ manifest.Site, text manifest.Text) manifest.Text { return r.filled(text) })
-	if r.written = f.client.Deliver(f.client.DialectAt(f.at), wanted).Entry; r.written == nil || f.client.IsStranded(f.at) {
+	if r.written = f.client.Deliver(f.client.DialectAt(f.At), wanted).Entry; r.written == nil || f.client.IsStranded(f.At) {
 		return nil
 	}
-	if fault := f.entry.Fault(); fault != "" {
+	if fault := f.Entry.Fault(); fault != "" {
 		r.refuse("the entry is invalid: %s", fault)
 		return r
 	}
-	got, route, _ := meaning(f.entry, im.options.Machine)
+	got, route, _ := meaning(f.Entry, im.options.Machine)
 	bridged := false
 	if r.edited(adapters.Connection) {
-		if r.bothChanged() && !im.asked(k.id, f.name()) {
+		if r.bothChanged() && !im.asked(k.id, f.Name()) {
 			r.refuse("the manifest has changed too; `mcpsw import %s` takes the client's side", k.id)
 		} else {
 			seen, _, _ := meaning(r.written, im.options.Machine)
@@ -137,14 +137,14 @@ func (r *revision) recorded(field adapters.Field) (string, bool) {
 
 // edited reports whether a field differs because of the client's side, and not because an apply is pending.
 func (r *revision) edited(field adapters.Field) bool {
-	if r.entry.Same(r.written, field) {
+	if r.Entry.Same(r.written, field) {
 		return false
 	}
 	if fingerprint, owned := r.recorded(field); owned {
-		return fingerprint != r.entry.Fingerprint(field)
+		return fingerprint != r.Entry.Fingerprint(field)
 	}
 	blank := r.client.Read(tree.MapOf())
-	return field == adapters.Connection || !r.entry.Same(blank, field) && (r.record == nil || r.written.Same(blank, field))
+	return field == adapters.Connection || !r.Entry.Same(blank, field) && (r.record == nil || r.written.Same(blank, field))
 }
 
 // bothChanged reports whether the manifest's connection is no longer the one that was last written either.
@@ -171,7 +171,7 @@ func (r *revision) takeOptions(got manifest.Server) {
 		next.OAuth = got.OAuth
 	}
 	for _, leaf := range slices.Concat(r.wanted.Extra.Leaves(), got.Extra.Leaves()) {
-		value := r.entry.Value.Get(leaf.Path...)
+		value := r.Entry.Value.Get(leaf.Path...)
 		if !r.edited(adapters.ExtraField(leaf.Path)) {
 			continue
 		}

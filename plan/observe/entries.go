@@ -32,6 +32,8 @@ func (f *File) Members(at []string) []tree.Member { return f.index(at).members }
 type Found struct {
 	At []string
 	*adapters.Entry
+	// Dir is set for a server that the client has for one directory only.
+	Dir string
 }
 
 // Name returns the entry's key.
@@ -41,12 +43,25 @@ func (e Found) Name() string { return e.At[len(e.At)-1] }
 func (f *File) Servers(t *adapters.Target) (found []Found) {
 	for _, m := range f.Members(t.Map) {
 		if t.IsServer(m.Key) {
-			found = append(found, Found{t.Place(m.Key), t.Read(m.Value)})
+			found = append(found, Found{At: t.Place(m.Key), Entry: t.Read(m.Value)})
 		}
 	}
 	for _, other := range t.Others {
 		for _, m := range f.Members(other.At) {
-			found = append(found, Found{append(slices.Clip(other.At), m.Key), other.Read(m.Value)})
+			found = append(found, Found{At: append(slices.Clip(other.At), m.Key), Entry: other.Read(m.Value)})
+		}
+	}
+	return found
+}
+
+// PerDirectory returns the servers that the client has for single directories.
+func (f *File) PerDirectory(t *adapters.Target) (found []Found) {
+	if t.PerDirectory == nil || t.InProject {
+		return nil
+	}
+	for _, dir := range f.Members(t.PerDirectory) {
+		for _, m := range dir.Value.Get(t.Map...).Members {
+			found = append(found, Found{slices.Concat(t.PerDirectory, []string{dir.Key}, t.Place(m.Key)), t.Read(m.Value), dir.Key})
 		}
 	}
 	return found
