@@ -106,7 +106,7 @@ func (b *batch) writeTemp(target string, pieces [][]byte, mode fs.FileMode, old 
 		return err
 	}
 	if old != nil {
-		if err := inherit(f, old, mode); err != nil {
+		if err := inherit(f, target, old, mode); err != nil {
 			return err
 		}
 	}

@@ -95,12 +95,10 @@ func (e *edit) splice() error {
 	if err != nil {
 		return observe.Invalid(e.found.Path, err)
 	}
-	if e.found.ReplacesBackup(pieces) {
-		backup, err := observe.Take(e.found.Backup, observe.MaxJSONSize)
-		if err != nil {
-			return err
-		}
-		e.writes = append(e.writes, &replacement{path: e.found.Backup, old: backup, pieces: pieces, access: access})
+	if backup, err := e.found.BackupAtRisk(pieces); err != nil {
+		return err
+	} else if backup != nil {
+		e.writes = append(e.writes, &replacement{path: e.found.Backup, old: *backup, pieces: pieces, access: access})
 	}
 	e.writes = append(e.writes, &replacement{path: e.found.Path, old: e.found.Snapshot, pieces: pieces, access: access})
 	return nil

@@ -6,12 +6,16 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
-// inherit gives f the owner of the file that it replaces, and the mode.
+// inherit gives f the owner and the extended attributes of the file at path, which it replaces, and the mode.
 // It changes only what differs, since some file systems refuse both calls.
-func inherit(f *os.File, old fs.FileInfo, mode fs.FileMode) error {
+func inherit(f *os.File, path string, old fs.FileInfo, mode fs.FileMode) error {
+	copyAttributes(f, path)
 	info, err := f.Stat()
 	if err != nil {
 		return err
@@ -26,6 +30,21 @@ func inherit(f *os.File, old fs.FileInfo, mode fs.FileMode) error {
 		return nil
 	}
 	return f.Chmod(mode)
+}
+
+// copyAttributes keeps an access list or a security label, where the system has them and allows it.
+func copyAttributes(f *os.File, path string) {
+	var names [4 << 10]byte
+	size, err := unix.Listxattr(path, names[:])
+	if err != nil || size == 0 {
+		return
+	}
+	value := make([]byte, 64<<10)
+	for name := range strings.SplitSeq(string(names[:size-1]), "\x00") {
+		if size, err := unix.Getxattr(path, name, value); err == nil {
+			_ = unix.Fsetxattr(int(f.Fd()), name, value[:size], 0)
+		}
+	}
 }
 
 func rename(from, to string) error { return os.Rename(from, to) }

@@ -10,7 +10,7 @@ import (
 )
 
 // inherit has nothing to do: a new file takes its permissions from its directory.
-func inherit(*os.File, fs.FileInfo, fs.FileMode) error { return nil }
+func inherit(*os.File, string, fs.FileInfo, fs.FileMode) error { return nil }
 
 // rename waits for the readers, indexers and virus scanners whose open handles block it.
 func rename(from, to string) error {

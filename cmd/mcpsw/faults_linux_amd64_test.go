@@ -3,6 +3,7 @@ package main
 import (
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -129,8 +130,9 @@ func needsSpace(step fileStep) bool {
 
 func TestSurvivesFaults(t *testing.T) {
 	s := newScene(t)
+	errorWithFile := regexp.MustCompile(`(?s)error mcp.*(~|mcpsw\.hcl)`)
 	namesFile := func(h *home, o outcome) {
-		if s.allOrNone(h, o); o.code != 0 && (o.code != 1 || !strings.Contains(o.stderr[max(0, strings.Index(o.stderr, "error")):], "~")) {
+		if s.allOrNone(h, o); o.code != 0 && (o.code != 1 || !errorWithFile.MatchString(o.stderr)) {
 			h.Errorf("exit code %d, and no file is named:\n%s", o.code, o.stderr)
 		}
 	}

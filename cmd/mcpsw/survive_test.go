@@ -164,7 +164,8 @@ func TestSurvivesSixteenRuns(t *testing.T) {
 		h := newHome(t)
 		for i := range 16 {
 			h.write(fmt.Sprint(i, ".hcl"), elevenClients+fmt.Sprintf(`variable "v" { default = "first" }
-				server "s%d" { command = "srv-${var.v}" }`, i))
+				server "s%d" { command = "srv-${var.v}" }
+				# A long manifest has the files read while it is parsed.%s`, i, strings.Repeat(".", i%2*5000)))
 		}
 		each := func(args ...string) func(int) []string {
 			return func(i int) []string { return append([]string{"-f", fmt.Sprint(i, ".hcl")}, args...) }
@@ -172,7 +173,7 @@ func TestSurvivesSixteenRuns(t *testing.T) {
 		h.atOnce(each("apply", "--yes"))
 		h.atOnce(each("plan", "--detailed-exitcode"))
 		// The same change sixteen times is made once.
-		h.atOnce(func(int) []string { return each("apply", "--yes", "--var", "v=second")(0) })
+		h.atOnce(func(int) []string { return each("apply", "--yes", "--var", "v=second")(1) })
 		if history := h.must("history").stdout; !strings.HasPrefix(history, "17 ") {
 			t.Fatalf("the history should end with apply 17:\n%s", history)
 		}

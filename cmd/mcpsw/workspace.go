@@ -169,7 +169,17 @@ func (w *workspace) plan(goal plan.Goal, flags selectionFlags) (*plan.Plan, erro
 	if err != nil {
 		return nil, err
 	}
-	return plan.Make(in), nil
+	p := plan.Make(in)
+	// Files and records that were read on either side of another run's commit look like a hand edit.
+	if slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Flag != "" }) && !w.seen.Current() {
+		w.seen = observe.NewSet()
+		in.Read = w.seen.Get
+		if in.Ledger, err = w.store.Load(); err != nil {
+			return nil, err
+		}
+		p = plan.Make(in)
+	}
+	return p, nil
 }
 
 func (w *workspace) input(goal plan.Goal, flags selectionFlags) (plan.Input, error) {

@@ -1,29 +1,29 @@
 package observe
 
-import "os"
+import "bytes"
 
 // minGuardedSize is the smallest last good size from which a client restores its backup.
 const minGuardedSize = 512
 
-// ReplacesBackup reports whether writing these pieces must replace the client's backup too, because the
-// client would take the smaller file for a damaged one and restore what was removed.
-func (f *File) ReplacesBackup(pieces [][]byte) bool {
+// BackupAtRisk returns the client's backup if writing these pieces must replace it too, because the client
+// would take the smaller file for a damaged one and restore what was removed. Otherwise it returns nil.
+func (f *File) BackupAtRisk(pieces [][]byte) (*Snapshot, error) {
 	if f.Backup == "" {
-		return false
+		return nil, nil
 	}
-	backup, err := os.Stat(f.Backup)
-	if err != nil || !backup.Mode().IsRegular() {
-		return false
+	backup, err := Take(f.Backup, MaxJSONSize)
+	if err != nil || !backup.Exists || backup.Target == f.Target {
+		return nil, err
 	}
 	size := 0
 	for _, piece := range pieces {
 		size += len(piece)
 	}
 	// The client compares with the size that it last saw, and several small removals add up.
-	lastGood := max(f.Size, int(backup.Size()))
-	if lastGood >= minGuardedSize && size*2 < lastGood {
-		return true
-	}
+	lastGood := max(f.Size, len(backup.Data))
 	// A backup that equals the file was replaced by an earlier apply, and its restoration may still be due.
-	return Holds(f.Backup, f.Data)
+	if lastGood >= minGuardedSize && size*2 < lastGood || bytes.Equal(backup.Data, f.Data) {
+		return &backup, nil
+	}
+	return nil, nil
 }

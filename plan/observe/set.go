@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"maps"
 	"sync"
 
 	"github.com/mcpsw/mcpsw/adapters"
@@ -44,4 +45,20 @@ func (s *Set) Get(file adapters.File, expected bool) *File {
 	}
 	s.mu.Unlock()
 	return read()
+}
+
+// Current reports whether every file that could be read is still as it was.
+func (s *Set) Current() bool {
+	s.mu.Lock()
+	reads := maps.Clone(s.reads)
+	s.mu.Unlock()
+	for key, read := range reads {
+		if _, superseded := reads[readKey{key.path, key.format, true}]; superseded && !key.expected {
+			continue
+		}
+		if f := read(); f.Err == nil && !f.Current(f.Path) {
+			return false
+		}
+	}
+	return true
 }
