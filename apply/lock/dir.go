@@ -41,7 +41,19 @@ func (o Owner) clearIfAbandoned(path string) error {
 	if err := os.Rename(path, o.beside(path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return os.RemoveAll(o.beside(path))
+	return removeDir(o.beside(path))
+}
+
+// removeDir removes a lock directory, which may be missing, and the files in it.
+func removeDir(dir string) error {
+	files, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, f := range files {
+		_ = os.Remove(filepath.Join(dir, f.Name())) // a file that stays fails the next call
+	}
+	return os.Remove(dir)
 }
 
 // beside names our one temporary file for a lock.
@@ -63,7 +75,7 @@ func (o Owner) tryEmptyDir(path string) (held, error) {
 // tryOwnedDir renames a directory into place, which fails on one that has an owner file in it.
 func (o Owner) tryOwnedDir(path string) (held, error) {
 	temp, owner := o.beside(path), fmt.Sprintf("owner.%d.%d.mcpsw", os.Getpid(), time.Now().UnixMilli())
-	if err := os.RemoveAll(temp); err != nil {
+	if err := removeDir(temp); err != nil {
 		return held{}, err
 	}
 	if err := o.clearIfAbandoned(path); err != nil {
@@ -78,7 +90,7 @@ func (o Owner) tryOwnedDir(path string) (held, error) {
 		err = os.Rename(temp, path)
 	}
 	if err != nil {
-		_ = os.RemoveAll(temp) // the next try removes it otherwise
+		_ = removeDir(temp) // the next try removes it otherwise
 		if _, statErr := os.Lstat(path); statErr == nil || errors.Is(err, fs.ErrExist) {
 			err = errBusy
 		}
@@ -88,7 +100,7 @@ func (o Owner) tryOwnedDir(path string) (held, error) {
 		if err := os.Rename(path, temp); err != nil {
 			return err
 		}
-		return os.RemoveAll(temp)
+		return removeDir(temp)
 	}
 	return held{release: release, refresh: func() { o.touch(path) }}, nil
 }

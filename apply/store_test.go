@@ -1,0 +1,59 @@
+package apply
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/tree"
+	"github.com/mcpsw/mcpsw/plan"
+	"github.com/mcpsw/mcpsw/plan/observe"
+)
+
+// firstApply returns a new home, and a plan that creates the servers in that many clients.
+func firstApply(b *testing.B, clients, servers int) (manifest.Machine, *plan.Plan) {
+	m := manifest.Machine{Home: b.TempDir(), OS: "linux", Getenv: func(string) string { return "" }}
+	p := &plan.Plan{Manifest: m.InHome(manifest.FileName)}
+	for _, c := range adapters.All[:clients] {
+		file := c.Locate(m)
+		for i := range servers {
+			name := fmt.Sprint("server-", i)
+			entry := tree.MapOf(tree.Member{Key: "command", Value: tree.Str("npx")}, tree.Member{Key: "args", Value: tree.Strs([]string{"-y", name})})
+			slot := plan.Slot{Client: c.Name, Like: c.Name, File: file, At: c.Place(name)}
+			p.Steps = append(p.Steps, plan.Step{Slot: slot, Server: name, Action: plan.Create, After: entry, Now: &plan.Record{
+				Slot: slot, Manifest: p.Manifest, Server: name, Created: true,
+				Fields: []plan.Field{{Name: adapters.Connection, Fingerprint: entry.Fingerprint()}},
+			}})
+		}
+	}
+	return m, p
+}
+
+func BenchmarkStore(b *testing.B) {
+	commit := func(b *testing.B, m manifest.Machine, p *plan.Plan) {
+		if _, err := Open(m, "").Commit(b.Context(), p, observe.NewSet()); err != nil {
+			b.Fatal(err)
+		}
+	}
+	for _, size := range []struct{ clients, servers int }{{6, 10}, {6, 200}, {27, 2000}} {
+		records := size.clients * size.servers
+		b.Run(fmt.Sprint("commit/", records), func(b *testing.B) {
+			for b.Loop() {
+				b.StopTimer()
+				m, p := firstApply(b, size.clients, size.servers)
+				b.StartTimer()
+				commit(b, m, p)
+			}
+		})
+		b.Run(fmt.Sprint("load/", records), func(b *testing.B) {
+			m, p := firstApply(b, size.clients, size.servers)
+			commit(b, m, p)
+			for b.Loop() {
+				if ledger, err := Open(m, "").Load(); len(ledger.Records) != records {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
