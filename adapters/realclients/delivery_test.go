@@ -218,6 +218,17 @@ func (r *recorder) servers() string {
 		}
 		b.WriteString("}\n")
 	}
+	// Many clients lose every server to one entry that they cannot read, so the cells also vouch for this one's keys.
+	fmt.Fprintf(&b, `server "neighbour" {
+		url             = %q
+		startup_timeout = "20s"
+		tool_timeout    = "90s"
+		oauth {
+			client_id     = "id"
+			scopes        = ["read", "write"]
+			callback_port = 8123
+		}
+	}`, r.url+"/mcp/neighbour")
 	return b.String()
 }
 

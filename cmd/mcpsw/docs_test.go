@@ -62,7 +62,7 @@ func TestDocsShowARealPlan(t *testing.T) {
 }
 
 func TestDocsManifestsLoad(t *testing.T) {
-	for _, doc := range []string{"docs/manifest.md", "docs/dotfiles.md"} {
+	for _, doc := range []string{"docs/manifest.md", "docs/dotfiles.md", "docs/secrets.md"} {
 		_, block, _ := strings.Cut(readDoc(t, doc), "```hcl\n")
 		block, _, found := strings.Cut(block, "```")
 		if !found {
