@@ -25,15 +25,13 @@ type Installation struct {
 	Server manifest.Server
 	// Secrets holds the values, by name, of the server's references to secrets. They are yet to be stored.
 	Secrets map[string]string
-	// Variables names the environment variable that stands for each required secret that was not given.
-	Variables map[*Param]string
 }
 
 // Install fills in an option. It reports every missing and invalid value at once.
 func (l *Listing) Install(r Request) (Installation, diag.List) {
 	o := r.Option
-	result := Installation{Secrets: map[string]string{}, Variables: map[*Param]string{}}
-	f := filling{values: map[*Param][]manifest.Part{}, given: Values{}, keep: func(p *Param, value string) manifest.Part {
+	result := Installation{Secrets: map[string]string{}}
+	f := filling{values: map[*Param][]manifest.Text{}, given: Values{}, keep: func(p *Param, value string) manifest.Part {
 		name := unused(qualified(r.ID, p.name), func(name string) bool { held, ok := result.Secrets[name]; return ok && held != value })
 		result.Secrets[name] = value
 		return manifest.Part{Ref: &manifest.Secret{Name: name}}
@@ -63,15 +61,14 @@ func (l *Listing) Install(r Request) (Installation, diag.List) {
 				checked = r.Machine.Expand(checked)
 			}
 			f.given[p] = append(f.given[p], checked)
-			f.values[p] = append(f.values[p], manifest.Part{Text: checked})
+			f.values[p] = append(f.values[p], p.read(checked))
 		}
 		switch given := len(f.given[p]); {
 		case given > 1 && !p.Repeated:
 			complain(p, "is given more than once")
 		case given > 0, r.SignIn && o.SignIn:
 		case p.Required && p.Secret:
-			result.Variables[p] = l.variableFor(r.ID, p)
-			f.values[p] = []manifest.Part{manifest.EnvRef(result.Variables[p])}
+			f.values[p] = []manifest.Text{{manifest.EnvRef(l.VariableFor(r.ID, p))}}
 		case p.Required, len(r.Values[p]) > 0 && p.essential:
 			complain(p, "is required")
 		case len(r.Values[p]) == 0:
@@ -108,19 +105,29 @@ func (l *Listing) Install(r Request) (Installation, diag.List) {
 	return result, nil
 }
 
+var variableOfOwn = pattern(`^(\w+ )?\$\{(?:env\.)?([A-Za-z_]\w*)\}$`)
+
+// read takes a secret such as ${TOKEN} or Bearer ${TOKEN} for a reference to the user's own variable.
+func (p *Param) read(value string) manifest.Text {
+	if match := variableOfOwn().FindStringSubmatch(value); match != nil && p.Secret {
+		return manifest.Literal(match[1]).Append(manifest.EnvRef(match[2]))
+	}
+	return manifest.Literal(value)
+}
+
 // fallback is the value of a parameter that is not given.
-func (p *Param) fallback() []manifest.Part {
+func (p *Param) fallback() []manifest.Text {
 	if p.Default == "" || p.serverDefault {
 		return nil
 	}
-	return []manifest.Part{{Text: p.Default}}
+	return manifest.Literals(p.Default)
 }
 
-// variableFor names the environment variable for a secret. A name that is foreign to the listing gets the server's ID
-// in front, so that a listing which asks for {AWS_SECRET_ACCESS_KEY} is not sent the one that the user has set.
-func (l *Listing) variableFor(id string, p *Param) string {
+// VariableFor names the environment variable for a secret that is not given. A name that is foreign to the listing gets
+// the ID in front, so that a listing which asks for {AWS_SECRET_ACCESS_KEY} is not sent the one that the user has set.
+func (l *Listing) VariableFor(id string, p *Param) string {
 	if p.variable != "" {
-		return identifier(p.variable)
+		return manifest.Identifier(p.variable)
 	}
 	name := snake(p.name)
 	if first, _, _ := strings.Cut(name, "_"); !slices.Contains(telling(strings.TrimPrefix(l.Name, "io.github.")), first) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/mcpsw/mcpsw/manifest"
 )
 
 var (
@@ -52,15 +54,5 @@ func (s Summary) ID() string {
 
 // snake spells names as one identifier: braveApiKey is brave_api_key.
 func snake(names ...string) string {
-	return identifier(strings.Join(wordsOf(camelHump().ReplaceAllString(strings.Join(names, " "), "$1 $2")), "_"))
-}
-
-var notInIdentifier = pattern(`\W`)
-
-func identifier(name string) string {
-	name = notInIdentifier().ReplaceAllString(name, "_")
-	if name == "" || name[0] >= '0' && name[0] <= '9' {
-		return "_" + name
-	}
-	return name
+	return strings.ToLower(manifest.Identifier(camelHump().ReplaceAllString(strings.Join(names, " "), "$1 $2")))
 }

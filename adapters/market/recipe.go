@@ -39,7 +39,7 @@ type argument struct {
 
 // filling holds the values of the parameters that have any, escaped only as they are placed.
 type filling struct {
-	values map[*Param][]manifest.Part
+	values map[*Param][]manifest.Text
 	given  Values
 	// keep stores a secret that was given, and returns the reference to it.
 	keep func(*Param, string) manifest.Part
@@ -59,13 +59,15 @@ func (f filling) text(t template, nth int) (text manifest.Text, complete bool) {
 			continue
 		}
 		value := values[min(nth, len(values)-1)]
-		if value.Ref == nil && !value.Raw && p.escape != nil {
-			value.Text = p.escape(value.Text)
+		for _, part := range value {
+			if !part.Raw && p.escape != nil {
+				part.Text = p.escape(part.Text)
+			}
+			if len(value) == 1 && part.Ref == nil && p.param.Secret && len(f.given[p.param]) > 0 {
+				part = f.keep(p.param, part.Text)
+			}
+			text = text.Append(part)
 		}
-		if value.Ref == nil && p.param.Secret && len(f.given[p.param]) > 0 {
-			value = f.keep(p.param, value.Text)
-		}
-		text = text.Append(value)
 	}
 	return text, complete
 }
@@ -220,10 +222,10 @@ func (r recipe) templates() []template {
 }
 
 func (o *Option) sketch() string {
-	f := filling{values: map[*Param][]manifest.Part{}}
+	f := filling{values: map[*Param][]manifest.Text{}}
 	for _, p := range o.Params {
 		if f.values[p] = p.fallback(); p.Required {
-			f.values[p] = []manifest.Part{{Text: "<" + p.name + ">", Raw: true}}
+			f.values[p] = []manifest.Text{{{Text: "<" + p.name + ">", Raw: true}}}
 		}
 	}
 	return Describe(o.server(f))

@@ -46,8 +46,12 @@ func (c *addCmd) ask(e *editor) error {
 
 // form asks on the terminal. A cancelled form ends the command.
 func (s *session) form(fields ...huh.Field) error {
+	return s.pagedForm(huh.NewGroup(fields...))
+}
+
+func (s *session) pagedForm(pages ...*huh.Group) error {
 	s.flush()
-	err := huh.NewForm(huh.NewGroup(fields...)).WithOutput(os.Stderr).Run()
+	err := huh.NewForm(pages...).WithOutput(os.Stderr).Run()
 	if errors.Is(err, huh.ErrUserAborted) {
 		s.msg.Line(view.Plain, "Cancelled: nothing was done.")
 		return errReported

@@ -176,6 +176,14 @@ type addedServer struct {
 // addServers writes new server blocks, shows what each runs, and ends the command. Values are those of the servers'
 // references to secrets, by name; they are stored in secret files, as is any credential in the servers' text.
 func (e *editor) addServers(servers []edit.Server, values map[string]string, replace bool) error {
+	if err := e.draftServers(servers, values, replace); err != nil {
+		return err
+	}
+	return e.saveServers(servers, e.describeServer)
+}
+
+// draftServers puts the blocks into the draft and checks it. The servers become what will be written.
+func (e *editor) draftServers(servers []edit.Server, values map[string]string, replace bool) error {
 	ids := make([]string, len(servers))
 	for i, server := range servers {
 		var err error
@@ -187,30 +195,34 @@ func (e *editor) addServers(servers []edit.Server, values map[string]string, rep
 		}
 		ids[i] = server.ID
 	}
-	if err := e.check(ids...); err != nil {
-		return err
-	}
+	return e.check(ids...)
+}
+
+func (e *editor) saveServers(servers []edit.Server, describe func(edit.Server)) error {
 	if err := e.save(); err != nil {
 		return err
 	}
 	var added []addedServer
 	for _, server := range servers {
 		added = append(added, addedServer{server.ID, market.Describe(server.Server)})
-		e.describeAdded(server)
+		e.out.Line(view.Green, "Added %s to %s.", server.ID, e.out.Path(e.w.Path))
+		describe(server)
 	}
 	e.emit("added", added)
 	return e.doneWithHint()
 }
 
-func (e *editor) describeAdded(s edit.Server) {
+func (e *editor) describeServer(s edit.Server) {
 	verb := "connects to"
 	if s.Server.Transport == manifest.Stdio {
 		verb = "runs"
 	}
-	e.out.Line(view.Green, "Added %s to %s.", s.ID, e.out.Path(e.w.Path))
 	e.out.Line(view.Plain, "  %s %s", verb, market.Describe(s.Server))
 	for _, p := range s.Server.Env {
 		e.out.Line(view.Plain, "  sets %s=%s", p.Name, p.Value)
+	}
+	for _, p := range s.Server.Headers {
+		e.out.Line(view.Plain, "  sends %s: %s", p.Name, p.Value)
 	}
 	for _, secret := range s.Server.Refs() {
 		if secret.File != "" {

@@ -48,7 +48,10 @@ func commands() []command {
 		{"secret", editing, "Store the value of a secret.", &secretCmd{}},
 		{"fmt", editing, "Format the manifest.", &fmtCmd{}},
 
-		// finding
+		{"search", finding, "Look for servers.", &searchCmd{}},
+		{"info", finding, "Show a listing, its options and their parameters.", &infoCmd{}},
+		{"install", finding, "Add a server from a listing.", &installCmd{}},
+		{"upgrade", finding, "Move installed servers to their latest versions.", &upgradeCmd{}},
 
 		{"list", inspecting, "Show each server's state in each client.", &listCmd{}},
 		{"clients", inspecting, "Show the clients, their files and what they can do.", &clientsCmd{}},

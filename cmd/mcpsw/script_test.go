@@ -54,7 +54,7 @@ func TestScript(t *testing.T) {
 			return errors.Join(err, os.MkdirAll(home, 0o755))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "mode": mode, "crlf": crlf, "bom": bom, "serve": serve, "expand": expand, "replace": replace,
+			"exits": exits, "mode": mode, "crlf": crlf, "bom": bom, "serve": serve, "expand": expand, "replace": replace, "markets": markets,
 		},
 	})
 }

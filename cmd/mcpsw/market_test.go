@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/mcpsw/mcpsw/adapters/market"
+	"github.com/mcpsw/mcpsw/adapters/market/markettest"
+)
+
+// serveMarkets serves documents on loopback, and returns the environment that leads there.
+func serveMarkets(cleanup func(func()), records, details [][]byte) (map[string]string, error) {
+	registry, err := markettest.Registry(records...)
+	if err != nil {
+		return nil, err
+	}
+	smithery, err := markettest.Smithery("", details...)
+	if err != nil {
+		return nil, err
+	}
+	first, second := httptest.NewServer(registry), httptest.NewServer(smithery)
+	cleanup(first.Close)
+	cleanup(second.Close)
+	return map[string]string{"MCPSW_REGISTRY_URL": first.URL, "SMITHERY_BASE_URL": second.URL}, nil
+}
+
+// markets FILE... serves listings from now on. Files whose names start with smithery are Smithery's.
+func markets(ts *testscript.TestScript, _ bool, args []string) {
+	var records, details [][]byte
+	for _, name := range args {
+		if strings.HasPrefix(name, "smithery") {
+			details = append(details, []byte(ts.ReadFile(name)))
+		} else {
+			records = append(records, []byte(ts.ReadFile(name)))
+		}
+	}
+	env, err := serveMarkets(ts.Defer, records, details)
+	ts.Check(err)
+	for name, value := range env {
+		ts.Setenv(name, value)
+	}
+}
+
+func homeWithMarkets(t *testing.T, env map[string]string) *home {
+	h := newHome(t)
+	for name, value := range env {
+		h.env = append(h.env, name+"="+value)
+	}
+	return h
+}
+
+// TestRealRecordsInstallOrSayWhyNot only plans: it starts none of these servers.
+func TestRealRecordsInstallOrSayWhyNot(t *testing.T) {
+	data, err := os.ReadFile(filepath.Join(sharedData(t, "marketplaces"), "official/lists/all-latest-2025-12-12.json"))
+	var list struct {
+		Servers []struct{ Server struct{ Name string } }
+	}
+	if err = cmp.Or(err, json.Unmarshal(data, &list)); err != nil {
+		t.Fatal(err)
+	}
+	env, err := serveMarkets(t.Cleanup, [][]byte{data}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	client := market.New(func(name string) string { return env[name] }, "test")
+	var planned atomic.Int32
+	t.Run("each", func(t *testing.T) {
+		for _, record := range list.Servers {
+			t.Run(record.Server.Name, func(t *testing.T) {
+				t.Parallel()
+				listing, err := client.Lookup(t.Context(), market.Ref{Name: record.Server.Name})
+				if err != nil {
+					t.Fatal(err)
+				}
+				h := homeWithMarkets(t, env)
+				options, err := listing.Installable(0, "")
+				if err != nil {
+					o := h.run("install", listing.Name)
+					if left, _ := os.ReadDir(h.dir); o.code != 1 || !strings.Contains(o.stderr, "mcp.invalid_spec") || len(left) > 0 {
+						t.Errorf("%+v, leaving %v", o, left)
+					}
+					t.Log("refused:", err)
+					return
+				}
+				h.must(append([]string{"install", listing.Name}, requiredSettings(options[0])...)...)
+				if o := h.must("plan", "--json"); !strings.Contains(o.stdout, `"action": "create"`) || strings.Contains(o.stdout, "mcp.literal_secret") {
+					t.Fatal(o.stdout)
+				}
+				planned.Add(1)
+			})
+		}
+	})
+	if t.Logf("%d of %d install and plan", planned.Load(), len(list.Servers)); planned.Load() < 970 {
+		t.Error("too few")
+	}
+}
+
+func requiredSettings(option *market.Option) (args []string) {
+	for _, p := range option.Params {
+		fitting := slices.DeleteFunc(append(slices.Clone(p.Choices), "1", "true"), func(value string) bool {
+			_, err := p.Check(value)
+			return err != nil
+		})
+		if p.Required {
+			args = append(args, "--set", p.Key+"="+fitting[0])
+		}
+	}
+	return args
+}
