@@ -237,10 +237,11 @@ func TestID(t *testing.T) {
 		"io.github.Some-One/MCP-Server":                "some-one",
 		"uk.co.acme/server":                            "acme",
 		"com.acme/mcp-server-file_system.v2":           "file-system-v2",
+		"a.b/computer-use-mcp":                         "mcp-computer-use",
 		"exa":                                          "exa",
 		"mcp/mcp":                                      "server",
 		"a.b/one-two-three-four-five-six-seven-eight":  "one-two-three-four-five-six",
-		"a.b/0123456789012345678901234567890123456789": "01234567890123456789012345678901",
+		"a.b/0123456789012345678901234567890123456789": "mcp-01234567890123456789012345678901",
 	} {
 		if got := (market.Summary{Name: name}).ID(); got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/manifest"
 )
 
@@ -49,7 +50,11 @@ func (s Summary) ID() string {
 		words = words[:len(words)-1]
 	}
 	id := cmp.Or(strings.Join(words, "-"), "server")
-	return id[:min(len(id), longest)]
+	id = id[:min(len(id), longest)]
+	if slices.ContainsFunc(adapters.All, func(c *adapters.Client) bool { return c.NameRule != nil && c.NameRule(id) != "" }) {
+		return "mcp-" + id
+	}
+	return id
 }
 
 // snake spells names as one identifier: braveApiKey is brave_api_key.

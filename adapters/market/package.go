@@ -41,8 +41,14 @@ func packageOption(p packageJSON) *Option {
 	for _, in := range p.EnvironmentVariables {
 		o.readVariable(in)
 	}
-	if o.Transport != manifest.Stdio {
-		o.refuse("no client can both start a program and connect to it: run `%s` yourself, then add %s", o.sketch(), p.Transport.URL)
+	if o.Transport == manifest.HTTP || o.Transport == manifest.SSE {
+		// A command that was refused is not one to recommend.
+		start := "start it as its publisher says"
+		if o.Refusal == "" {
+			start = "run `" + o.sketch() + "` yourself"
+		}
+		o.Refusal = ""
+		o.refuse("no client can both start a program and connect to it: %s, then add %s", start, p.Transport.URL)
 	}
 	return o
 }

@@ -32,8 +32,12 @@ func (c *Client) Upgrade(ctx context.Context, source string, s manifest.Server) 
 		return Upgrade{}, diag.From(err)
 	}
 	problems := latest.Standing()
-	if problems.Has(diag.Error) || installed.Version != latest.Version && compareVersions(latest.Version, installed.Version) < 0 {
+	if problems.Has(diag.Error) {
 		return Upgrade{}, problems
+	}
+	if compareVersions(latest.Version, installed.Version) < 0 {
+		return Upgrade{}, append(problems, diag.Warningf(diag.ListingChanged, "the latest listing of %s is %s, so %s may have been withdrawn", latest.Name, latest.Version, installed.Version).
+			Next("the server is left as it is; `mcpsw install --replace` goes back"))
 	}
 	now := latest.optionOf(s)
 	if now == nil || now.Refusal != "" {

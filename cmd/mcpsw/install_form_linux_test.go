@@ -64,14 +64,15 @@ func (c *console) answer(text, keys string) {
 
 func TestInstallForm(t *testing.T) {
 	const down, enter = "\x1b[B", "\r"
+	// The form redraws only the cells that change, so the descriptions that mark its pages share no letter.
 	env, err := serveMarkets(t.Cleanup, nil, [][]byte{[]byte(`{"qualifiedName":"acme/tool","connections":[
 		{"type":"http","deploymentUrl":"https://tool.example"},
 		{"type":"stdio","configSchema":{"required":["a","b","c","d","e"],"properties":{
-			"a":{"enum":["fast","slow"],"description":"AAAA \u001b]0;title\u0007"},
-			"b":{"type":"boolean","description":"BBBB"},
-			"c":{"type":"integer","description":"CCCC"},
-			"d":{"type":"object","description":"DDDD"},
-			"e":{"type":"string","writeOnly":true,"description":"EEEE"}}}}]}`)})
+			"a":{"enum":["fast","slow"],"description":"AFKP \u001b]0;title\u0007"},
+			"b":{"type":"boolean","description":"BGLQ"},
+			"c":{"type":"integer","description":"CHMR"},
+			"d":{"type":"object","description":"DINS"},
+			"e":{"type":"string","writeOnly":true,"description":"EJOT"}}}}]}`)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,12 +88,12 @@ func TestInstallForm(t *testing.T) {
 
 	c = h.onTerminal("install", "acme/tool")
 	c.answer("How should it run?", enter)
-	c.answer("AAAA", down+enter)
-	c.answer("BBBB", "y")
-	c.answer("CCCC", "x"+enter)
+	c.answer("AFKP", down+enter)
+	c.answer("BGLQ", "y")
+	c.answer("CHMR", "x"+enter)
 	c.answer("number", "\x7f7"+enter)
-	c.answer("DDDD", `{"k": 1}`+enter)
-	c.answer("EEEE", "~^~^"+enter)
+	c.answer("DINS", `{"k": 1}`+enter)
+	c.answer("EJOT", "~^~^"+enter)
 	c.answer("codex", "x"+enter)
 	c.answer("vetted", "")
 	c.answer("[y/N]", "y"+enter)
