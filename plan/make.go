@@ -190,10 +190,14 @@ func byTarget(sites []*site) (groups [][]*site) {
 }
 
 func (s *site) reportUnreadable(err error) {
+	s.diagnostics = append(s.diagnostics, unreadableFor(s.Name, err)...)
+}
+
+func unreadableFor(client string, err error) (list diag.List) {
 	for _, d := range diag.From(err) {
-		s.diagnostics = append(s.diagnostics, d.For(s.Name, "").
-			Next("%s, or leave it out with --exclude %s", cmp.Or(d.Hint, "repair the file"), s.Name))
+		list = append(list, d.For(client, "").Next("%s, or leave it out with --exclude %s", cmp.Or(d.Hint, "repair the file"), client))
 	}
+	return list
 }
 
 // collect joins the sites' results in a fixed order.

@@ -79,7 +79,7 @@ func Invalid(path string, err error) diag.Diagnostic {
 	if e, ok := errors.AsType[*document.Error](err); ok {
 		place.Line, place.Column, reason = e.Line, e.Column, e.Reason
 	}
-	return diag.Errorf(diag.ConfigInvalid, "%s", reason).At(place).Next("fix the file, or leave its client out with --exclude")
+	return diag.Errorf(diag.ConfigInvalid, "%s", reason).At(place).Next("repair the file")
 }
 
 func beingWritten(file adapters.File) bool {

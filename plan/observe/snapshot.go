@@ -85,7 +85,7 @@ func Holds(path string, pieces ...[]byte) bool {
 		}
 	}
 	_, err = f.Read(buf)
-	return err == io.EOF
+	return errors.Is(err, io.EOF)
 }
 
 // Resolve follows the symlinks in a path whose last elements need not exist. A dangling one is an error.
