@@ -189,6 +189,20 @@ func TestAListingCannotChooseWhatRuns(t *testing.T) {
 	}
 }
 
+func TestAnOversizedOptionIsRefused(t *testing.T) {
+	long := `"variables":{"x":{"default":"` + strings.Repeat("a", 1000) + `"}}`
+	for _, document := range []string{
+		packaged("npm", `"packageArguments":[{"value":"`+strings.Repeat("{x}", 100_000)+`",`+long+`}]`),
+		packaged("npm", `"packageArguments":[{"value":"`+strings.Repeat("{x}", 200)+`",`+long+`}]`),
+		packaged("oci", `"environmentVariables":[`+strings.Repeat(`{"name":"A"},`, 10_000)+`{}]`),
+		remote(`"url":"https://example.com/` + strings.Repeat("{x}", 100_000) + `",` + long),
+	} {
+		if got := installed(listingOf(t, document), 0); !strings.Contains(got, "more than the limit") {
+			t.Errorf("%.120s gave %.200s", document, got)
+		}
+	}
+}
+
 func TestSamples(t *testing.T) {
 	for _, c := range []struct {
 		file           string

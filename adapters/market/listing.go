@@ -83,7 +83,10 @@ func (l *Listing) arrange() {
 	for i, o := range l.Options {
 		o.Number = i + 1
 		o.assignKeys()
-		if o.Sketch == "" {
+		if o.oversized() {
+			o.refuse("it has more than the limit of %d arguments, variables and headers, or of %d KiB with its defaults", maxPieces, maxText>>10)
+			o.recipe, o.Params = recipe{}, []*Param{}
+		} else if o.Sketch == "" {
 			o.Sketch = o.sketch()
 		}
 	}

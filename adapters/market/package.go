@@ -44,7 +44,7 @@ func packageOption(p packageJSON) *Option {
 	if o.Transport == manifest.HTTP || o.Transport == manifest.SSE {
 		// A command that was refused is not one to recommend.
 		start := "start it as its publisher says"
-		if o.Refusal == "" {
+		if o.Refusal == "" && !o.oversized() {
 			start = "run `" + o.sketch() + "` yourself"
 		}
 		o.Refusal = ""

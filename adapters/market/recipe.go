@@ -221,6 +221,27 @@ func (r recipe) templates() []template {
 	return all
 }
 
+// No system starts a command that is much longer.
+const (
+	maxPieces = 2000
+	maxText   = 128 << 10
+)
+
+// oversized keeps a listing from multiplying a long default by many uses of it.
+func (r recipe) oversized() bool {
+	all := append(r.templates(), r.url)
+	for _, field := range slices.Concat(r.config, r.query) {
+		all = append(all, field.value)
+	}
+	pieces, size := slices.Concat(all...), 0
+	for _, p := range pieces {
+		if size += len(p.text); p.param != nil {
+			size += len(p.param.Default)
+		}
+	}
+	return len(pieces) > maxPieces || size > maxText
+}
+
 func (o *Option) sketch() string {
 	f := filling{values: map[*Param][]manifest.Text{}}
 	for _, p := range o.Params {

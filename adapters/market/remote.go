@@ -38,7 +38,7 @@ func (o *Option) addHeader(name string, value template) {
 func (o *Option) readURL(address string, variables map[string]input) {
 	o.requireText(address)
 	end := 0
-	for _, at := range braces().FindAllStringIndex(address, -1) {
+	for _, at := range braces().FindAllStringIndex(address, maxPieces) {
 		before, name := address[:at[0]], address[at[0]+1:at[1]-1]
 		_, afterScheme, hasScheme := strings.Cut(before, "://")
 		v, declared := variables[name]
@@ -69,7 +69,7 @@ func (o *Option) readURL(address string, variables map[string]input) {
 			sample = sample.Append(manifest.EnvRef("_"))
 		}
 	}
-	if !isWebAddress(sample) {
+	if !o.oversized() && !isWebAddress(sample) {
 		o.refuse("%q is not an http or https address", address)
 	}
 }

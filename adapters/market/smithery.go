@@ -122,7 +122,7 @@ func (o *Option) readBundle(name string, c connectionJSON) {
 		}
 		o.config = append(o.config, field{key, template{value}})
 		if p.Secret {
-			o.note("%s is passed as an argument, which other programs on this machine can see.", key)
+			o.note("If given, %s is passed as an argument, which other programs on this machine can see.", key)
 		}
 	}
 }
@@ -150,7 +150,7 @@ func (o *Option) readHosted(address string, c connectionJSON) {
 		p := o.declare(c.param(URL, key))
 		o.query = append(o.query, field{cmp.Or(from.Query, key), template{{param: p, escape: escapeQuery}}})
 		if p.Secret {
-			o.note("%s goes into the URL; --sign-in leaves it to Smithery's sign-in page instead.", key)
+			o.note("If given, %s goes into the URL; --sign-in leaves it to Smithery's sign-in page instead.", key)
 		}
 	}
 }

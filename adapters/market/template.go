@@ -66,6 +66,9 @@ func (o *Option) template(kind Kind, name string, in input) template {
 	var t template
 	end := 0
 	for _, at := range inputBraces().FindAllStringIndex(value, -1) {
+		if len(t) > maxPieces {
+			break
+		}
 		key := strings.TrimPrefix(value[at[0]:at[1]], "$")
 		key = key[1 : len(key)-1]
 		v, declared := in.Variables[key]
