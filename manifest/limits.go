@@ -14,7 +14,8 @@ const (
 )
 
 // checkLimits makes one cheap pass, since HCL's parser recurses and holds every token in memory.
-func checkLimits(text []byte) *diag.Diagnostic {
+// It returns the offset at which a limit is passed, or -1.
+func checkLimits(text []byte) (diag.Diagnostic, int) {
 	var open []byte // the brackets and quotes that are open
 	servers, prefixes := 0, 0
 	for i := 0; i < len(text); i++ {
@@ -48,19 +49,14 @@ func checkLimits(text []byte) *diag.Diagnostic {
 				servers++
 			}
 		}
-		var d diag.Diagnostic
 		switch {
 		case len(open) > maxDepth || prefixes > 10*maxDepth:
-			d = diag.Errorf(diag.ManifestInvalid, "the nesting is deeper than the limit of 200").Next("look for a bracket that is not closed")
+			return diag.Errorf(diag.ManifestInvalid, "the nesting is deeper than the limit of 200").Next("look for a bracket that is not closed"), i
 		case servers > maxServers:
-			d = diag.Errorf(diag.ManifestInvalid, "there are more servers than the limit of 10,000").Next("remove some servers")
-		default:
-			continue
+			return diag.Errorf(diag.ManifestInvalid, "there are more servers than the limit of 10,000").Next("remove some servers"), i
 		}
-		d.Line, d.Column = 1+bytes.Count(text[:i], []byte("\n")), i-bytes.LastIndexByte(text[:i], '\n')
-		return &d
 	}
-	return nil
+	return diag.Diagnostic{}, -1
 }
 
 // commentLength returns how many bytes after the first belong to a comment that starts text.

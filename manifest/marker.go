@@ -53,6 +53,11 @@ func (l *loader) prepare(body *hclsyntax.Body) {
 			if root, name := reference(n.Traversal); root == "env" && name != "" && l.env[name] == cty.NilVal {
 				l.env[name] = cty.StringVal(l.marker(EnvRef(name)))
 			}
+		case *hclsyntax.LiteralValueExpr:
+			// Spelling out such a number would take hours.
+			if n.Val.Type() == cty.Number && max(n.Val.AsBigFloat().MantExp(nil), -n.Val.AsBigFloat().MantExp(nil)) > 4096 {
+				n.Val = cty.PositiveInfinity
+			}
 		case *hclsyntax.FunctionCallExpr:
 			l.calls = true
 		case *hclsyntax.BinaryOpExpr:

@@ -133,19 +133,6 @@ func (s Server) Refs() []*Secret {
 	return refs
 }
 
-// Inlined yields the secrets whose values are written into that client's file.
-func (s Server) Inlined(client string) iter.Seq[*Secret] {
-	return func(yield func(*Secret) bool) {
-		for _, text := range s.Texts() {
-			for _, p := range text {
-				if p.Ref != nil && p.Ref.Inlined(client) && !yield(p.Ref) {
-					return
-				}
-			}
-		}
-	}
-}
-
 func (s *Server) visit(f func(Site, *Text)) {
 	single := func(attribute string, t *Text) {
 		if len(*t) > 0 {

@@ -62,17 +62,16 @@ func (l *loader) parse(path string, saved []byte) *hclsyntax.Body {
 	// A heredoc would otherwise keep its carriage returns.
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	l.files[path] = text
-	if d := checkLimits(text); d != nil {
-		d.File = path
-		l.diags = append(l.diags, *d)
+	if d, at := checkLimits(text); at >= 0 {
+		line, column := 1+bytes.Count(text[:at], []byte("\n")), at-bytes.LastIndexByte(text[:at], '\n')
+		l.diags = append(l.diags, d.At(diag.Place{File: path, Line: line, Column: column}))
 		return nil
 	}
-	file, diags := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
+	body, diags := parseBody(text, path)
 	if diags.HasErrors() {
 		l.reportSyntax(diags)
 		return nil
 	}
-	body := file.Body.(*hclsyntax.Body)
 	l.prepare(body)
 	return body
 }

@@ -100,8 +100,8 @@ func (l *loader) text(v value) Text {
 		return Literal(string(v.at.SliceBytes(l.files[v.at.Filename])))
 	}
 	s, err := convert.Convert(v.Value, cty.String)
-	if err != nil {
-		l.mistyped(v, "text", `"text"`)
+	if err != nil || v.Type() == cty.Number && v.AsBigFloat().IsInf() {
+		l.mistyped(v, "text", map[bool]string{true: `command = "npx", with the other words in args`, false: `"text"`}[v.name == "command"])
 		return nil
 	}
 	return l.unmark(s.AsString())

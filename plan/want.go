@@ -56,13 +56,10 @@ func (p *planner) gatherRequests() {
 
 // revealSecrets reads each inline secret once, and holds back the servers that need a missing one.
 func (p *planner) revealSecrets() {
-	if len(p.Manifest.Secrets) == 0 {
-		return
-	}
 	missing := map[*manifest.Secret]error{}
 	for _, s := range p.sites {
 		for _, r := range s.requests {
-			for secret := range r.Server.Inlined(s.Name) {
+			for _, secret := range p.inlined(r) {
 				if _, known := p.values[secret]; !known {
 					p.values[secret], missing[secret] = p.Reveal(secret)
 				}
@@ -75,6 +72,21 @@ func (p *planner) revealSecrets() {
 			}
 		}
 	}
+}
+
+// inlined returns the secrets whose values the request's entry holds.
+func (p *planner) inlined(r request) (secrets []*manifest.Secret) {
+	if len(p.Manifest.Secrets) == 0 {
+		return nil
+	}
+	for _, text := range r.Server.Texts() {
+		for _, part := range text {
+			if part.Ref != nil && part.Ref.Inlined(r.Client) {
+				secrets = append(secrets, part.Ref)
+			}
+		}
+	}
+	return secrets
 }
 
 func (p *planner) deliverAll(s *site) {
@@ -107,7 +119,7 @@ func (p *planner) deliverAll(s *site) {
 
 func (p *planner) deliver(t *adapters.Target, at []string, r request) want {
 	w, wanted := want{server: r.server, at: at}, *r.Target
-	for range wanted.Server.Inlined(t.Name) {
+	if len(p.inlined(r)) > 0 {
 		wanted.Server = wanted.Server.Rewrite(func(_ manifest.Site, text manifest.Text) (filled manifest.Text) {
 			for _, part := range text {
 				if part.Ref != nil && part.Ref.Inlined(t.Name) {
@@ -121,7 +133,6 @@ func (p *planner) deliver(t *adapters.Target, at []string, r request) want {
 			}
 			return filled
 		})
-		break
 	}
 	w.Delivery = t.Deliver(t.DialectAt(at), wanted)
 	if w.Entry != nil && w.secrets != nil {

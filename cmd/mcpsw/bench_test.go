@@ -127,7 +127,7 @@ func BenchmarkScale(b *testing.B) {
 // files returns the home's contents, with the servers in both tools' terms. Two in three are local.
 func (w workload) files(h *home) map[string]string {
 	var hcl strings.Builder
-	fmt.Fprintf(&hcl, "clients = [\"%s\"]\nbridge  = true\n\nvariable \"release\" { default = 1 }\n", strings.Join(w.clients, `", "`))
+	fmt.Fprintf(&hcl, "clients = [\"%s\"]\nbridge  = true\n\nvariable \"release\" { default = \"1\" }\n", strings.Join(w.clients, `", "`))
 	servers := map[string]any{}
 	for i := range w.servers {
 		id := fmt.Sprintf("server-%d", i)

@@ -83,6 +83,7 @@ func run(args []string) int {
 	if isEntry(args) {
 		return runEntry(args, entryMachine())
 	}
+	deferCollection()
 	if len(args) == 0 || args[0] == "help" {
 		args = append(slices.Clone(args[min(1, len(args)):]), "--help")
 	}

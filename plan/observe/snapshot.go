@@ -42,13 +42,24 @@ func Take(path string, limit int64) (Snapshot, error) {
 	case info.Size() > limit:
 		return s, diag.Errorf(diag.ConfigInvalid, "larger than the limit of %d MiB", limit>>20).In(path).Next("make the file smaller")
 	default:
-		s.Data, err = os.ReadFile(target)
+		s.Data, err = readFile(target, int(info.Size()))
 		s.Exists = err == nil
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return s, unreadable(path, err)
 	}
 	return s, nil
+}
+
+func readFile(path string, size int) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	buf := bytes.NewBuffer(newBuffer(size + bytes.MinRead))
+	_, err = buf.ReadFrom(f)
+	return buf.Bytes(), err
 }
 
 // Current reports whether path still leads to the same place and the same bytes.

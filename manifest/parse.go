@@ -1,0 +1,67 @@
+package manifest
+
+import (
+	"bytes"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// pieceSize keeps each piece's tokens, which take a hundred times the text's memory, in a small slice.
+const pieceSize = 1 << 10
+
+// parseBody parses a long file in pieces, side by side. Errors come from parsing it whole.
+func parseBody(text []byte, path string) (*hclsyntax.Body, hcl.Diagnostics) {
+	if body := parsePieces(text, path); body != nil {
+		return body, nil
+	}
+	file, diags := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
+	return file.Body.(*hclsyntax.Body), diags
+}
+
+// parsePieces cuts after lines that hold only a closing brace. A cut inside a block, string or comment leaves
+// the piece before it unfinished, and the result is then nil.
+func parsePieces(text []byte, path string) *hclsyntax.Body {
+	const blockEnd = "\n}\n"
+	starts := []hcl.Pos{hcl.InitialPos}
+	for at := hcl.InitialPos; at.Byte+pieceSize < len(text); starts = append(starts, at) {
+		i := bytes.Index(text[at.Byte+pieceSize:], []byte(blockEnd))
+		if i < 0 {
+			break
+		}
+		end := at.Byte + pieceSize + i + len(blockEnd)
+		at.Line, at.Byte = at.Line+bytes.Count(text[at.Byte:end], []byte("\n")), end
+	}
+	if len(starts) == 1 {
+		return nil
+	}
+	bodies, starts := make([]*hclsyntax.Body, len(starts)), append(starts, hcl.Pos{Byte: len(text)})
+	var wg sync.WaitGroup
+	for first, workers := 0, runtime.GOMAXPROCS(0); first < workers; first++ {
+		wg.Go(func() {
+			for i := first; i < len(bodies); i += workers {
+				if file, diags := hclsyntax.ParseConfig(text[starts[i].Byte:starts[i+1].Byte], path, starts[i]); !diags.HasErrors() {
+					bodies[i] = file.Body.(*hclsyntax.Body)
+				}
+			}
+		})
+	}
+	wg.Wait()
+	if slices.Contains(bodies, nil) {
+		return nil
+	}
+	whole := bodies[0]
+	for _, body := range bodies[1:] {
+		for name, attr := range body.Attributes {
+			if whole.Attributes[name] != nil {
+				return nil
+			}
+			whole.Attributes[name] = attr
+		}
+		whole.Blocks = append(whole.Blocks, body.Blocks...)
+	}
+	return whole
+}
