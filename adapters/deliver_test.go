@@ -94,6 +94,8 @@ func TestEquivalentSpellings(t *testing.T) {
 		{"cline", `{"type":"http","url":"https://x"}`, `{"type":"streamableHttp","url":"https://x"}`, false},
 		{"claude-code", `{"url":"https://x"}`, `{"type":"http","url":"https://x"}`, false},
 		{"claude-code", `{"command":"cmd","args":["/c","npx","p"]}`, `{"type":"stdio","command":"npx","args":["p"]}`, true},
+		{"cursor", `{"command":"npx -y p"}`, `{"command":"npx","args":["-y","p"]}`, true},
+		{"kimi", `{"command":"npx -y p"}`, `{"command":"npx","args":["-y","p"]}`, false},
 		{"kimi", `{"command":"c","env":{"N":1}}`, `{"command":"c","env":{"N":"1"}}`, false},
 		{"openclaw", `{"command":"c","env":{"N":1}}`, `{"command":"c","env":{"N":"1"}}`, true},
 		{"grok", `{"url":"https://x","headers":{"authorization":"Bearer $T"}}`, `{"url":"https://x","bearer_token_env_var":"T"}`, true},

@@ -23,6 +23,8 @@ type Dialect struct {
 	Command, Env, Cwd string
 	CommandIsList     bool
 	NeedsArgs         bool
+	// SplitsCommand is set when a command without args is taken for a command line.
+	SplitsCommand bool
 	// URLs is "url" unless set. The first that suits the transport is written, and the last present is read.
 	URLs []URLKey
 	// Headers is "headers" unless set. OtherHeaders is read in its absence.

@@ -105,6 +105,9 @@ func (e *Entry) readLocal(v tree.Value) {
 			command, args = args.Items[0], tree.ListOf(args.Items[1:]...)
 		}
 	}
+	if words := strings.Fields(command.Text); d.SplitsCommand && len(args.Items) == 0 && len(words) > 1 && !strings.ContainsAny(command.Text, `"'`) {
+		command, args = tree.Str(words[0]), tree.Strs(words[1:])
+	}
 	if s.Command = e.text(fieldCommand, "command", command); len(s.Command) == 0 {
 		e.refuse(fieldCommand, "it has neither a command nor a URL")
 	}

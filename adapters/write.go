@@ -123,6 +123,9 @@ func (w *draft) local(s manifest.Server) {
 	for _, arg := range s.Args {
 		words = append(words, w.text("args", arg))
 	}
+	if w.SplitsCommand && len(s.Args) == 0 && !s.Command[0].Raw && strings.ContainsAny(words[0].Text, " \t\"'") {
+		w.lack(Exec, "splits a command that has no args at its spaces")
+	}
 	if w.CommandIsList {
 		w.put(w.commandKey(), tree.ListOf(words...))
 	} else if w.put(w.commandKey(), words[0]); len(s.Args) > 0 || w.NeedsArgs {

@@ -46,6 +46,9 @@ func (l *loader) readConnection(s *Server, b *hclsyntax.Block) {
 		case "command":
 			s.Command = l.anchored(command, false)
 			l.warnOfCredential(command, "", s.Command)
+			if program, _, more := strings.Cut(s.Command.String(), " "); more && ValidID(program) {
+				l.report(command.at, diag.Notef(diag.InvalidSpec, "command is one program's name, spaces and all").Next("put its arguments in args"))
+			}
 		case "args":
 			s.Args = l.arguments(body)
 		case "env":
@@ -146,8 +149,13 @@ func (l *loader) pairs(inherited Pairs, attr *hclsyntax.Attribute) Pairs {
 	for i, p := range pairs {
 		positions[fold(p.Name)] = i
 	}
+	set := map[string]string{}
 	for _, member := range members {
 		pair := Pair{member.name, l.text(member)}
+		if first, twice := set[fold(member.name)]; twice && first != member.name {
+			l.report(member.at, diag.Errorf(diag.InvalidSpec, "%s and %s are the same header", first, member.name).Next("remove one"))
+		}
+		set[fold(member.name)] = member.name
 		l.checkPair(member, pair, header)
 		if member.IsNull() {
 			pair.Name = ""

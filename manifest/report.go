@@ -26,10 +26,23 @@ func place(r hcl.Range) diag.Place {
 // report records a problem with its place, its line and the server that is being read.
 func (l *loader) report(r hcl.Range, d diag.Diagnostic) {
 	d = d.At(place(r)).For(d.Client, l.server)
-	if line := l.line(r); len(line) <= longestExcerpt {
-		d.Excerpt = credential.MaskLine(line)
-	}
+	d.Excerpt = l.excerpt(r)
 	l.diags = append(l.diags, d)
+}
+
+// excerpt returns the line on which r starts, masked. The flag that gives a value away may be on the line above.
+func (l *loader) excerpt(r hcl.Range) string {
+	line := l.line(r)
+	if len(line) > longestExcerpt {
+		return ""
+	}
+	above := r
+	above.Start.Byte = max(0, bytes.LastIndexByte(l.files[r.Filename][:min(r.Start.Byte, len(l.files[r.Filename]))], '\n'))
+	context := l.line(above) + " "
+	if masked, ok := strings.CutPrefix(credential.MaskLine(context+line), credential.MaskLine(context)); ok {
+		line = masked
+	}
+	return credential.MaskLine(line)
 }
 
 // line returns the line on which r starts.

@@ -72,6 +72,8 @@ func (l *loader) explainName(traversal hcl.Traversal, problem diag.Diagnostic) d
 		return diag.Errorf(diag.ManifestInvalid, "%s.%s is not declared", root, name).Next("%s", diag.Suggest(name, known, "declare it, or remove the reference"))
 	case l.ctx.Variables[root].Type() != cty.NilType || declarable:
 		return problem
+	case !strings.Contains(l.excerpt(traversal.SourceRange()), root):
+		return diag.Errorf(diag.ManifestInvalid, "a value is not in quotes").Next("put text in double quotes, and refer to a credential as env.NAME")
 	case root == strings.ToUpper(root):
 		return problem.Next("write ${env.%[1]s} for the environment variable, or $${%[1]s} for that very text", root)
 	default:
