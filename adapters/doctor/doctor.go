@@ -146,6 +146,8 @@ func (d *doctor) variants(server manifest.Declared) (variants []*variant) {
 		switch {
 		case want.Server.Disabled && !named:
 			skip = "disabled"
+		case d.Manifest.OnlyInstalled && !c.InProject && !c.Installed():
+			skip = "its client is not installed"
 		case c.OS != d.Machine.OS && want.Server.Transport == manifest.Stdio:
 			skip = "runs on " + c.OS
 		case hasRaw(want.Server):
