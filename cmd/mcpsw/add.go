@@ -76,7 +76,7 @@ func (c *addCmd) Run(s *session) error {
 		servers[i] = edit.Server{ID: p.Name, Comment: p.Comment, Clients: p.Clients, Server: p.Server}
 	}
 	e.draft.Local = c.Local
-	return e.addServers(servers, values, c.Replace || c.Force)
+	return e.addServers(servers, values, c.Replace || c.Force && !c.Apply)
 }
 
 // read returns the servers that the arguments stand for, each with its ID as its name.

@@ -28,12 +28,12 @@ func (*secretCmd) Help() string {
 type secretSetCmd struct {
 	Name string `arg:"" help:"The label of a secret block that has a file."`
 	// Value is taken only to refuse it without the parser quoting it.
-	Value []string `arg:"" optional:"" hidden:"" passthrough:"" name:"-"`
+	Value string `arg:"" optional:"" name:"-" help:"The value is never an argument; - stands for stdin."`
 	editFlags
 }
 
 func (c *secretSetCmd) Run(s *session) error {
-	if len(c.Value) > 0 {
+	if c.Value != "" && c.Value != "-" {
 		return diag.Errorf(diag.Usage, "a value on the command line would stay in the shell's history").Next("leave it out to be asked, or pipe it in")
 	}
 	e, err := s.edit(c.editFlags)
@@ -72,8 +72,9 @@ func (s *session) readSecret(name string) (string, error) {
 	if isTerminal(os.Stdin) {
 		s.msg.Write(view.Bold, "Value of "+name+" (hidden): ")
 		s.flush()
-		defer s.msg.End()
 		typed, err := term.ReadPassword(int(os.Stdin.Fd()))
+		s.msg.End()
+		s.flush()
 		return string(typed), err
 	}
 	data, err := readAtMost(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)), diag.SecretMissing)

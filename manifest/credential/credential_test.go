@@ -26,6 +26,7 @@ func TestMask(t *testing.T) {
 		{"AWS_SECRET_ACCESS_KEY", "«/JalrXUtnFEMI7K7MDENG/bPxRfiCY3x4mPl3K3Yq»"},
 		{"Authorization", "Bearer «abc»"}, {"Authorization", "Token «abc»"}, {"X-Other", "Bearer «abc»"},
 		{"Authorization", "Bearer ${TOKEN}"}, {"Authorization", "Token {env:T}"}, {"API_KEY", "$API_KEY"}, {"API_KEY", "%KEY%"}, {"API_KEY", ""},
+		{"API_KEY", "${API_KEY:-«abc»}"}, {"API_KEY", "${API_KEY:-}"}, {"API_KEY", "${API_KEY:?is required}"},
 		{"MAX_TOKENS", "many"}, {"TOKEN_FILE", "token.txt"}, {"AUTH_MODE", "device"}, {"bearer_token_env_var", "GH"},
 		{"GOOGLE_APPLICATION_CREDENTIALS", "/etc/key.json"}, {"SSH_KEY", `C:\keys\id`}, {"USE_AUTH", "true"}, {"TOKENS", "4096"},
 		{"GITHUB_TOKEN", "ghcr.io/github/github-mcp-server"}, {"EXA_API_KEY", "-e"}, {"--auth", "--verbose"}, {"KEYRING_BACKEND", "file"},
@@ -74,7 +75,7 @@ func TestMaskLine(t *testing.T) {
 
 func TestSpansAreOrderedAndInside(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"token", "--key", "=", ":", " ", `"`, `\`, "'", "://", "@", "/", "?", ";", ",", "-", "Bearer ", "a",
-		"q7Zp2Lm9Xc4Vb8Nw1Kd5Rt3Y", "-----BEGIN", " PRIVATE KEY-----", "é", "%", "$"})
+		"q7Zp2Lm9Xc4Vb8Nw1Kd5Rt3Y", "-----BEGIN", " PRIVATE KEY-----", "é", "%", "$", "${", ":-", "}"})
 	rapid.Check(t, func(t *rapid.T) {
 		for range 100 {
 			text := strings.Join(rapid.SliceOfN(pieces, 0, 10).Draw(t, "text"), "")

@@ -94,6 +94,11 @@ func (s *scanner) introduced(word string, start, end int) int {
 		}
 		s.add("", from, to)
 		return to
+	case strings.HasSuffix(s.text[:start], "${"):
+		// Of a reference, only the default in ${NAME:-default} is a value.
+		if to := s.until(end, "}"); strings.HasPrefix(rest, ":-") && Named(word) && s.named(word, end+2, to) {
+			return to
+		}
 	case rest != "" && strings.IndexByte(" \t\"'\\:=", rest[0]) >= 0 && Named(word):
 		return s.assignment(word, start, end)
 	}

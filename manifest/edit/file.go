@@ -41,15 +41,15 @@ type File struct {
 	blocks   map[Header]*hclsyntax.Block
 	// open holds the top-level blocks that were edited, each parsed alone, so that an edit costs no more than its block.
 	open map[*hclsyntax.Block]*source
-	// queue holds the blocks that are yet to be appended, so that many cost one parse.
-	queue  []Block
-	queued map[Header]bool
+	// queue holds the blocks that are yet to be appended, likewise each alone.
+	queue  []*source
+	queued map[Header]*source
 	err    error
 }
 
 // Parse reads a manifest's bytes, which may be none. Name is for messages.
 func Parse(name string, data []byte) (*File, error) {
-	f := &File{encoding: encoding.Nop, queued: map[Header]bool{}}
+	f := &File{encoding: encoding.Nop, queued: map[Header]*source{}}
 	switch {
 	case bytes.HasPrefix(data, []byte("\xEF\xBB\xBF")):
 		f.encoding = unicode.UTF8BOM
@@ -104,6 +104,9 @@ func (f *File) format() {
 
 // Has reports whether the block is there.
 func (f *File) Has(scope Scope) bool {
+	if len(scope) > 0 && f.blocks[scope[0]] == nil && f.queued[scope[0]] == nil {
+		return false
+	}
 	_, found := f.source(scope).descend(scope)
 	return found == len(scope)
 }
@@ -123,9 +126,12 @@ func (f *File) Labels(scope Scope, blockType string) (labels []string) {
 
 // Get returns the expression of an attribute, or of a key within it.
 func (f *File) Get(scope Scope, path ...string) Node {
+	if !f.Has(scope) {
+		return Node{}
+	}
 	s := f.source(scope)
-	block, found := s.descend(scope)
-	if found < len(scope) || s.bodyOf(block).Attributes[path[0]] == nil {
+	block, _ := s.descend(scope)
+	if s.bodyOf(block).Attributes[path[0]] == nil {
 		return Node{}
 	}
 	n := Node{s.text, s.bodyOf(block).Attributes[path[0]].Expr}
@@ -138,16 +144,25 @@ func (f *File) Get(scope Scope, path ...string) Node {
 // Append adds blocks at the end of the file.
 func (f *File) Append(blocks ...Block) {
 	for _, b := range blocks {
-		f.queue, f.queued[b.Header] = append(f.queue, b), true
+		s := &source{name: f.whole.name, newline: "\n"}
+		if err := s.replace(span{}, b.String()); err != nil {
+			f.err = err
+			return
+		}
+		f.queue, f.queued[b.Header] = append(f.queue, s), s
 	}
 }
 
 // Add puts a block at the end of another, which is added if it is missing.
 func (f *File) Add(scope Scope, b Block) {
+	if len(scope) == 0 {
+		f.Append(b)
+		return
+	}
 	f.Ensure(scope)
 	f.change(scope, func(s *source) error {
 		parent, _ := s.descend(scope)
-		return s.addBlocks(parent, []Block{b})
+		return s.addLast(s.attributes(parent), b.String(), true)
 	})
 }
 
@@ -163,7 +178,7 @@ func (f *File) Put(b Block) {
 	f.changeWhole(func(s *source) error {
 		old, found := s.descend(Scope{b.Header})
 		if found == 0 {
-			return s.addBlocks(nil, []Block{b})
+			return s.addToEnd(b.String())
 		}
 		at := spanOf(old.Range())
 		if b.Comment != "" {
@@ -240,20 +255,13 @@ func (f *File) Splice(scope Scope, name string, index, count int, items ...Expr)
 }
 
 func (f *File) create(scope Scope, attributes []Attribute) {
-	f.change(scope, func(s *source) error {
-		parent, found := s.descend(scope)
-		b := Block{Header: scope[len(scope)-1], Attributes: attributes}
-		for _, header := range slices.Backward(scope[found : len(scope)-1]) {
-			b = Block{Header: header, Blocks: []Block{b}}
-		}
-		return s.addBlocks(parent, []Block{b})
-	})
+	f.Add(scope[:len(scope)-1], Block{Header: scope[len(scope)-1], Attributes: attributes})
 }
 
 // source returns the text that is up to date for a scope.
 func (f *File) source(scope Scope) *source {
-	if len(scope) > 0 && f.queued[scope[0]] {
-		f.flush()
+	if len(scope) > 0 && f.queued[scope[0]] != nil {
+		return f.queued[scope[0]]
 	}
 	if len(scope) == 0 || f.blocks[scope[0]] == nil {
 		return f.whole
@@ -299,8 +307,12 @@ func (f *File) flush() {
 		f.index()
 	}
 	if f.err == nil && len(f.queue) > 0 {
-		f.err = f.whole.addBlocks(nil, f.queue)
-		f.queue, f.queued = nil, map[Header]bool{}
+		texts := make([]string, len(f.queue))
+		for i, s := range f.queue {
+			texts[i] = s.text
+		}
+		f.err = f.whole.addToEnd(strings.Join(texts, "\n\n"))
+		f.queue, f.queued = nil, map[Header]*source{}
 		f.index()
 	}
 }

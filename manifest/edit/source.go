@@ -149,19 +149,6 @@ func (s *source) cut(sp span) error {
 	return s.replace(span{start, end}, "")
 }
 
-// addBlocks puts blocks at the end of a block, or for nil of the file.
-func (s *source) addBlocks(parent *hclsyntax.Block, blocks []Block) error {
-	texts := make([]string, len(blocks))
-	for i, b := range blocks {
-		texts[i] = b.String()
-	}
-	text := strings.Join(texts, "\n\n")
-	if parent != nil {
-		return s.addLast(s.attributes(parent), text, true)
-	}
-	return s.addToEnd(text)
-}
-
 // addToEnd puts a paragraph at the end of the file.
 func (s *source) addToEnd(text string) error {
 	gap := "\n\n"

@@ -67,7 +67,7 @@ func (im *importer) own(c claim, step plan.Step) {
 	}
 	now.Fields = plan.Fingerprints(c.Entry, fields)
 	im.Claim.Steps = append(im.Claim.Steps, plan.Step{
-		Slot: step.Slot, Server: c.server, Before: c.Entry.Value, After: c.Entry.Value, Was: step.Was, Now: &now,
+		Slot: step.Slot, Server: c.server, Before: c.Value, After: c.Value, Was: step.Was, Now: &now,
 		WasParked: step.WasParked, NowParked: step.WasParked,
 	})
 }

@@ -15,8 +15,8 @@ func (r *revision) takeConnection(seen, got manifest.Server) {
 		next.Transport, next.OAuth = got.Transport, got.OAuth
 	}
 	// The bridge has its filters among its arguments.
-	if !slices.Equal(seen.AllowTools, got.AllowTools) && r.Entry.Same(r.written, "allow_tools") ||
-		!slices.Equal(seen.DenyTools, got.DenyTools) && r.Entry.Same(r.written, "deny_tools") {
+	if !slices.Equal(seen.AllowTools, got.AllowTools) && r.Same(r.written, "allow_tools") ||
+		!slices.Equal(seen.DenyTools, got.DenyTools) && r.Same(r.written, "deny_tools") {
 		next.AllowTools, next.DenyTools = got.AllowTools, got.DenyTools
 	}
 	next.Command = r.text(manifest.Site{Attribute: "command"}, old.Command, seen.Command, got.Command)
@@ -138,7 +138,7 @@ func (r *revision) restore(site manifest.Site, secret *manifest.Secret, wanted, 
 
 // stillNeeds reports whether the entry has a secret's present value in some place.
 func (r *revision) stillNeeds(secret *manifest.Secret, value string) (needed bool) {
-	got, _ := r.Entry.Server()
+	got, _ := r.Server()
 	for _, wanted := range r.wanted.Texts() {
 		for _, text := range got.Texts() {
 			needed = needed || value != "" && slices.ContainsFunc(wanted, func(p manifest.Part) bool { return p.Ref == secret }) && text.Equal(r.filled(wanted))

@@ -79,7 +79,7 @@ func (im *importer) revise(k *keeper, base manifest.Server, wanted manifest.Targ
 	if r.written = f.client.Deliver(f.client.DialectAt(f.At), wanted).Entry; r.written == nil || f.client.IsStranded(f.At) {
 		return nil
 	}
-	if fault := f.Entry.Fault(); fault != "" {
+	if fault := f.Fault(); fault != "" {
 		r.refuse("the entry is invalid: %s", fault)
 		return r
 	}
@@ -137,14 +137,14 @@ func (r *revision) recorded(field adapters.Field) (string, bool) {
 
 // edited reports whether a field differs because of the client's side, and not because an apply is pending.
 func (r *revision) edited(field adapters.Field) bool {
-	if r.Entry.Same(r.written, field) {
+	if r.Same(r.written, field) {
 		return false
 	}
 	if fingerprint, owned := r.recorded(field); owned {
-		return fingerprint != r.Entry.Fingerprint(field)
+		return fingerprint != r.Fingerprint(field)
 	}
 	blank := r.client.Read(tree.MapOf())
-	return field == adapters.Connection || !r.Entry.Same(blank, field) && (r.record == nil || r.written.Same(blank, field))
+	return field == adapters.Connection || !r.Same(blank, field) && (r.record == nil || r.written.Same(blank, field))
 }
 
 // bothChanged reports whether the manifest's connection is no longer the one that was last written either.
@@ -171,7 +171,7 @@ func (r *revision) takeOptions(got manifest.Server) {
 		next.OAuth = got.OAuth
 	}
 	for _, leaf := range slices.Concat(r.wanted.Extra.Leaves(), got.Extra.Leaves()) {
-		value := r.Entry.Value.Get(leaf.Path...)
+		value := r.Value.Get(leaf.Path...)
 		if !r.edited(adapters.ExtraField(leaf.Path)) {
 			continue
 		}
