@@ -38,7 +38,7 @@ var claudeCode = Client{
 	PerDirectory: Key{"projects"},
 	NameRule:     reserved("workspace", "computer-use", "claude-in-chrome", "__proto__"),
 	Settings:     func(m manifest.Machine) string { return filepath.Join(claudeDir(m), "settings.json") },
-	Vetoes: func(s Scene) []Veto {
+	Obstacles: func(s Scene) []Veto {
 		return []Veto{s.denyList(s.settings(), "deniedMcpServers"), s.allowList(s.settings(), "allowedMcpServers")}
 	},
 }

@@ -48,6 +48,8 @@ type Client struct {
 	SharesProject bool
 	// ProjectDialect replaces Dialect in a project, where that differs.
 	ProjectDialect *Dialect
+	// UserEntryCounts is set when a user entry is merged into a project's of the same name, or beats it.
+	UserEntryCounts bool
 	// Trust completes "it ignores a project's file until ...".
 	Trust string
 
@@ -78,8 +80,8 @@ type Client struct {
 	Bundles func(name string, e *Entry) bool
 	// NameRule returns the rule that a server's name breaks, or "".
 	NameRule func(name string) string
-	// Vetoes finds the settings that would hide servers.
-	Vetoes func(Scene) []Veto
+	// Obstacles finds the settings of its own that would hide servers.
+	Obstacles func(Scene) []Veto
 	// Borrows lists the clients whose user files it also loads servers from.
 	Borrows []Borrowing
 	// Settings returns the file that holds enabledPlugins, for a client that takes plugin_state.

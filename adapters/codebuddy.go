@@ -29,7 +29,7 @@ var codeBuddy = Client{
 	},
 	PerDirectory: Key{"projects"},
 	Settings:     func(m manifest.Machine) string { return filepath.Join(codeBuddyDir(m), "settings.json") },
-	Vetoes: func(s Scene) []Veto {
+	Obstacles: func(s Scene) []Veto {
 		if !s.InProject {
 			return nil
 		}

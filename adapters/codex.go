@@ -10,15 +10,16 @@ import (
 
 var codex = Client{
 	Name: "codex", Title: "Codex", Aliases: []string{"codex-cli", "openai-codex"}, Evidence: Ran,
-	Locate:  inDir("CODEX_HOME", ".codex", "config.toml"),
-	Program: "codex",
-	Project: []string{".codex/config.toml"},
-	Trust:   "the folder is trusted",
-	Format:  document.TOML,
-	EnvFile: ".env",
-	Map:     Key{"mcp_servers"},
-	Dialect: codexDialect,
-	Others:  []OtherMap{{At: Key{"mcp", "servers"}, Dialect: codexStrays, Stranded: true}},
+	Locate:          inDir("CODEX_HOME", ".codex", "config.toml"),
+	Program:         "codex",
+	Project:         []string{".codex/config.toml"},
+	UserEntryCounts: true,
+	Trust:           "the folder is trusted",
+	Format:          document.TOML,
+	EnvFile:         ".env",
+	Map:             Key{"mcp_servers"},
+	Dialect:         codexDialect,
+	Others:          []OtherMap{{At: Key{"mcp", "servers"}, Dialect: codexStrays, Stranded: true}},
 	// The desktop app adds its own servers, with the paths of its current release.
 	Bundles: func(name string, e *Entry) bool {
 		command := strings.ReplaceAll(e.server.Command.String(), `\`, "/")

@@ -26,7 +26,7 @@ var copilot = Client{
 		OAuth:     &OAuth{ClientID: Key{"oauthClientId"}, Scopes: Key{"oauthScopes"}},
 		Cannot:    needsLiteralScheme,
 	},
-	Vetoes: func(s Scene) []Veto {
+	Obstacles: func(s Scene) []Veto {
 		return []Veto{s.denyList(filepath.Join(s.machine.Dir("COPILOT_HOME", ".copilot"), "settings.json"), "disabledMcpServers")}
 	},
 }

@@ -18,11 +18,12 @@ var crush = Client{
 	Marks: func(m manifest.Machine) []string {
 		return []string{filepath.Join(configHome(m), "crush"), m.InHome(".local", "share", "crush"), filepath.Join(localAppData(m), "crush")}
 	},
-	Program:    "crush",
-	Project:    []string{".crush.json", "crush.json"},
-	Format:     document.JSON,
-	RefusesBOM: true,
-	Map:        Key{"mcp"},
+	Program:         "crush",
+	Project:         []string{".crush.json", "crush.json"},
+	UserEntryCounts: true,
+	Format:          document.JSON,
+	RefusesBOM:      true,
+	Map:             Key{"mcp"},
 	Dialect: &Dialect{
 		Kinds: typed("type", "stdio", "http", "sse"), NeedsKind: true,
 		// It expands values as a shell would a here-document, and runs $(...) and backticks.

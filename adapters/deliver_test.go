@@ -72,6 +72,8 @@ func TestReferencesAndOAuth(t *testing.T) {
 		{"gemini", signIn, `"oauth":{"enabled":true,"clientId":"id","scopes":["a","b"],"redirectUri":"http://localhost:9/oauth/callback"}`},
 		{"opencode", signIn, `"oauth":{"clientId":"id","scope":"a b","callbackPort":9}`},
 		{"hermes", signIn, `"auth":"oauth","oauth":{"client_id":"id","scope":"a b","redirect_port":9}`},
+		{"gemini", manifest.Server{Transport: manifest.HTTP, URL: remote.URL, DenyTools: []string{"a$b"}}, "unsupported"},
+		{"gemini", manifest.Server{Transport: manifest.HTTP, URL: remote.URL, OAuth: &manifest.OAuth{ClientID: "a$b"}}, "unsupported"},
 		{"kimi", signIn, "unsupported"},
 		{"codebuddy", signIn, "unsupported"},
 	} {
@@ -96,6 +98,8 @@ func TestEquivalentSpellings(t *testing.T) {
 		{"claude-code", `{"command":"cmd","args":["/c","npx","p"]}`, `{"type":"stdio","command":"npx","args":["p"]}`, true},
 		{"cursor", `{"command":"npx -y p"}`, `{"command":"npx","args":["-y","p"]}`, true},
 		{"kimi", `{"command":"npx -y p"}`, `{"command":"npx","args":["-y","p"]}`, false},
+		{"openclaw", `{"command":"c","type":"local"}`, `{"command":"c"}`, true},
+		{"openclaw", `{"url":"https://x","transport":"http","type":"http"}`, `{"url":"https://x","transport":"streamable-http"}`, false},
 		{"kimi", `{"command":"c","env":{"N":1}}`, `{"command":"c","env":{"N":"1"}}`, false},
 		{"openclaw", `{"command":"c","env":{"N":1}}`, `{"command":"c","env":{"N":"1"}}`, true},
 		{"grok", `{"url":"https://x","headers":{"authorization":"Bearer $T"}}`, `{"url":"https://x","bearer_token_env_var":"T"}`, true},

@@ -7,12 +7,13 @@ import (
 // Its docs and later reports disagree, so only what both support is used.
 var droid = Client{
 	Name: "droid", Title: "Factory Droid", Aliases: []string{"factory"}, Evidence: Docs,
-	Locate:  inHome(".factory/mcp.json"),
-	Program: "droid",
-	Project: []string{".factory/mcp.json"},
-	Format:  document.JSON,
-	Reloads: true,
-	Map:     Key{"mcpServers"},
+	Locate:          inHome(".factory/mcp.json"),
+	Program:         "droid",
+	Project:         []string{".factory/mcp.json"},
+	UserEntryCounts: true,
+	Format:          document.JSON,
+	Reloads:         true,
+	Map:             Key{"mcpServers"},
 	Dialect: &Dialect{
 		Kinds:      typed("type", "stdio", "http", "sse"),
 		Expansion:  Expansion{Forms: []Form{braced, anyBraced}, Sure: pairSites},

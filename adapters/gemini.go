@@ -35,11 +35,11 @@ var gemini = Client{
 		},
 		ExpandsPercent: true,
 	},
-	Vetoes: func(s Scene) []Veto {
+	Obstacles: func(s Scene) []Veto {
 		file := s.beside("mcp-server-enablement.json")
 		states := s.other(file)
 		return append(mcpLists(s), Veto{
-			Hides: func(name string) bool { return states.Get(strings.ToLower(name), "enabled").Is(false) },
+			Hides: func(name string, _ *Entry) bool { return states.Get(strings.ToLower(name), "enabled").Is(false) },
 			File:  file, Why: "it is switched off here", Next: "remove it from this file",
 		})
 	},

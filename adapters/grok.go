@@ -53,7 +53,7 @@ var grok = Client{
 		}
 		return ""
 	},
-	Vetoes: func(s Scene) []Veto { return []Veto{s.denyList(s.File.Path, "disabled_mcp_servers")} },
+	Obstacles: func(s Scene) []Veto { return []Veto{s.denyList(s.File.Path, "disabled_mcp_servers")} },
 	Borrows: []Borrowing{
 		{From: "claude-code", File: ".claude.json", Switch: Key{"compat", "claude", "mcps"}, Variable: "GROK_CLAUDE_MCPS_ENABLED"},
 		{From: "cursor", File: ".cursor/mcp.json", Switch: Key{"compat", "cursor", "mcps"}, Variable: "GROK_CURSOR_MCPS_ENABLED"},

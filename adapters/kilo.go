@@ -14,15 +14,16 @@ var kilo = Client{
 	Locate: func(m manifest.Machine) string {
 		return cmp.Or(m.PathVar("KILO_CONFIG"), withServers(cmp.Or(m.PathVar("KILO_CONFIG_DIR"), filepath.Join(configHome(m), "kilo")), kiloFiles))
 	},
-	Project: []string{"kilo.json", "kilo.jsonc", ".kilo/kilo.json", ".kilo/kilo.jsonc"},
-	Format:  openCodeFormat,
-	Map:     Key{"mcp"},
-	Dialect: kiloDialect,
+	Project:         []string{"kilo.json", "kilo.jsonc", ".kilo/kilo.json", ".kilo/kilo.jsonc"},
+	UserEntryCounts: true,
+	Format:          openCodeFormat,
+	Map:             Key{"mcp"},
+	Dialect:         kiloDialect,
 	// One reference makes it ignore a project's whole file.
 	ProjectDialect: kiloDialect.with(func(d *Dialect) {
 		d.Expansion.Forms = slices.DeleteFunc(slices.Clone(d.Expansion.Forms), func(f Form) bool { return f.Means == Variable })
 	}),
-	Vetoes: mergedWith(kiloFiles),
+	Obstacles: mergedWith(kiloFiles),
 }
 
 var kiloFiles = []string{"kilo.json", "kilo.jsonc", "config.json"}

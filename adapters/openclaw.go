@@ -50,8 +50,8 @@ var openClaw = Client{
 		},
 		Tolerates: func(entry tree.Value) bool { return !entry.Get("command").Exists() && !entry.Get("url").Exists() },
 	},
-	NameRule: reserved("__proto__"),
-	Vetoes:   openClawVetoes,
+	NameRule:  reserved("__proto__"),
+	Obstacles: openClawVetoes,
 }
 
 // openClawDrops are the further variables that it withholds from a server: most of what steers a tool chain.
@@ -104,7 +104,7 @@ func escapeOpenClaw(_, literal string) string {
 
 func openClawVetoes(s Scene) []Veto {
 	vetoes := []Veto{{
-		Hides: func(string) bool { return s.own("mcpServers").Exists() },
+		Hides: func(string, *Entry) bool { return s.own("mcpServers").Exists() },
 		File:  s.File.Path, Why: "the unknown key mcpServers makes the whole file invalid", Next: "move those servers to mcp.servers",
 	}}
 	for depth := range len(s.Map) + 1 {

@@ -16,9 +16,10 @@ var openCode = Client{
 	Locate: func(m manifest.Machine) string {
 		return withServers(filepath.Join(configHome(m), "opencode"), openCodeFiles)
 	},
-	Program: "opencode",
-	Project: []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"},
-	Format:  openCodeFormat,
+	Program:         "opencode",
+	Project:         []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"},
+	UserEntryCounts: true,
+	Format:          openCodeFormat,
 	// It would add this key itself on its next start.
 	Seed:    tree.MapOf(tree.Member{Key: "$schema", Value: tree.Str("https://opencode.ai/config.json")}),
 	Map:     Key{"mcp"},
@@ -30,8 +31,8 @@ var openCode = Client{
 			d.OAuth = &OAuth{ClientID: Key{"oauth", "client_id"}, Scopes: Key{"oauth", "scope"}, ScopeString: true, Port: Key{"oauth", "callback_port"}}
 		})},
 	},
-	NameRule: reserved("servers", "timeout"),
-	Vetoes:   mergedWith(openCodeFiles),
+	NameRule:  reserved("servers", "timeout"),
+	Obstacles: mergedWith(openCodeFiles),
 }
 
 // openCodeFiles are all read and merged.

@@ -25,5 +25,5 @@ var qwen = Client{
 		Filter:    Filter{Allow: Key{"includeTools"}, Deny: Key{"excludeTools"}},
 		OAuth:     gemini.OAuth,
 	},
-	Vetoes: mcpLists,
+	Obstacles: mcpLists,
 }

@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"net/url"
@@ -68,17 +69,18 @@ func (e *Entry) readTransport(v tree.Value) (address tree.Value) {
 			address, implied = found, u.Means
 		}
 	}
-	declaredBy := ""
+	// The first key that declares kinds is the client's own, and must be right. Any other is only a fallback.
+	own := ""
 	for _, kind := range d.Kinds {
-		if found := v.Get(kind.Key); found.Exists() && s.Transport == "" {
-			if declaredBy = kind.Key; found.Text == kind.Value {
-				s.Transport = kind.Means
-			}
+		own = cmp.Or(own, kind.Key)
+		if found := v.Get(kind.Key); found.Exists() && found.Text == kind.Value && (kind.Key == own || !v.Get(own).Exists()) {
+			s.Transport = kind.Means
+			break
 		}
 	}
-	if s.Transport == "" && declaredBy != "" {
-		e.refuse(fieldTransport, "its %s is not one that the client knows", declaredBy)
-		s.Transport, _ = manifest.ParseTransport(v.Get(declaredBy).Text)
+	if s.Transport == "" && v.Get(own).Exists() {
+		e.refuse(fieldTransport, "its %s is not one that the client knows", own)
+		s.Transport, _ = manifest.ParseTransport(v.Get(own).Text)
 	}
 	switch {
 	case implied != "":

@@ -18,9 +18,27 @@ type Scene struct {
 
 // Veto is a setting outside an entry that keeps the client from using it.
 type Veto struct {
-	Hides func(name string) bool
+	Hides func(name string, wanted *Entry) bool
 	// File holds the setting. Why completes "CLIENT will not use this server as planned: ".
 	File, Why, Next string
+}
+
+// Vetoes finds the settings that would hide servers.
+func (s Scene) Vetoes() (vetoes []Veto) {
+	if s.Obstacles != nil {
+		vetoes = s.Obstacles(s)
+	}
+	if s.InProject && s.UserEntryCounts {
+		file := s.Locate(s.machine)
+		servers := s.other(file, s.Map...)
+		vetoes = append(vetoes, Veto{
+			Hides: func(name string, wanted *Entry) bool {
+				return servers.Get(name).Exists() && !s.Read(servers.Get(name)).Same(wanted, Connection)
+			},
+			File: file, Why: "your own file has another server of this name, which the project's does not replace", Next: "rename one of the two",
+		})
+	}
+	return vetoes
 }
 
 // own returns a value from the client's own file.
@@ -44,7 +62,7 @@ func listed(list tree.Value, name string) bool {
 func (s Scene) denyList(file string, at ...string) Veto {
 	list, key := s.other(file, at...), strings.Join(at, ".")
 	return Veto{
-		Hides: func(name string) bool { return listed(list, name) },
+		Hides: func(name string, _ *Entry) bool { return listed(list, name) },
 		File:  file, Why: key + " lists it", Next: "remove it from " + key,
 	}
 }
@@ -54,7 +72,7 @@ func (s Scene) allowList(file string, at ...string) Veto {
 	// A list that also allows by command or URL cannot be judged by name.
 	byName := !slices.ContainsFunc(list.Items, func(item tree.Value) bool { return item.Kind == tree.Map && !item.Get("serverName").Exists() })
 	return Veto{
-		Hides: func(name string) bool { return list.Kind == tree.List && byName && !listed(list, name) },
+		Hides: func(name string, _ *Entry) bool { return list.Kind == tree.List && byName && !listed(list, name) },
 		File:  file, Why: key + " does not list it", Next: "add it to " + key,
 	}
 }
@@ -63,7 +81,7 @@ func (s Scene) allowList(file string, at ...string) Veto {
 func (s Scene) competitor(file string, at ...string) Veto {
 	servers := s.other(file, at...)
 	return Veto{
-		Hides: func(name string) bool { return servers.Get(name).Exists() },
+		Hides: func(name string, _ *Entry) bool { return servers.Get(name).Exists() },
 		File:  file, Why: "this file defines it too, and the two are merged", Next: "remove it from this file",
 	}
 }

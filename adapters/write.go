@@ -117,6 +117,11 @@ func (w *draft) text(attribute string, text manifest.Text) tree.Value {
 	return tree.Str(spelled)
 }
 
+// alters reports whether the client would expand any of these words, which are written as they are.
+func (w *draft) alters(words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return !w.Expansion.parse("", word).Equal(manifest.Literal(word)) })
+}
+
 func (w *draft) local(s manifest.Server) {
 	words := make([]tree.Value, 1, 1+len(s.Args))
 	words[0] = w.text("command", s.Command)
@@ -228,6 +233,9 @@ func (w *draft) filters(allow, deny []string) {
 		allow = slices.DeleteFunc(slices.Clone(allow), func(tool string) bool { return manifest.Covers(deny, tool) })
 		deny = nil
 	}
+	if w.alters(allow...) || w.alters(deny...) {
+		w.lack(Bridge, "would alter the name of a tool")
+	}
 	switch {
 	case allow == nil:
 	case f.Allow == nil:
@@ -271,6 +279,8 @@ func (w *draft) oauth(o *manifest.OAuth) {
 		case !given:
 		case key == nil:
 			w.gaps = append(w.gaps, gap{code: diag.UnsupportedField, what: "has no key for " + field, remedy: remedy})
+		case w.alters(slices.Collect(v.Strings())...):
+			w.gaps = append(w.gaps, gap{code: diag.UnsupportedField, what: "would alter text in " + field, remedy: remedy})
 		case keys.NeedsID && o.ClientID == "":
 			w.gaps = append(w.gaps, gap{code: diag.UnsupportedField, what: "ignores " + field + " without a client_id", remedy: remedy})
 		default:

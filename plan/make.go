@@ -53,7 +53,7 @@ type planner struct {
 	declared map[string]*manifest.Declared
 	targets  map[string]*adapters.Target
 	sites    []*site
-	// outside are the records that this plan does not touch, by file.
+	// outside are the records that this plan does not touch, by the file that their path leads to.
 	outside map[string][]*Record
 	// values holds the inline secrets, and held the servers that lack one.
 	values map[*manifest.Secret]string
@@ -154,7 +154,7 @@ func (p *planner) siteOf(t *adapters.Target, path string) *site {
 // gatherRecords sorts the records into those that this plan settles and those that it must respect.
 // It takes over the records of a manifest that is gone if it declares any of their servers.
 func (p *planner) gatherRecords() {
-	records := p.Ledger.Records
+	records, targets := p.Ledger.Records, map[string]string{}
 	ours := map[string]bool{p.Manifest.Identity: true}
 	for _, r := range records {
 		if p.Ledger.Gone[r.Manifest] && p.declared[r.Server] != nil {
@@ -167,7 +167,10 @@ func (p *planner) gatherRecords() {
 			s := p.siteOf(p.target(r.Client, r.Like), r.File)
 			s.records = append(s.records, r)
 		case ours[r.Manifest] || !p.Ledger.Gone[r.Manifest]:
-			p.outside[r.File] = append(p.outside[r.File], r)
+			if targets[r.File] == "" {
+				targets[r.File], _ = observe.Resolve(r.File) // a link that leads nowhere shares no file
+			}
+			p.outside[targets[r.File]] = append(p.outside[targets[r.File]], r)
 		}
 	}
 }

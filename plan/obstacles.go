@@ -18,12 +18,10 @@ func (p *planner) findObstacles(s *site, f *file) {
 	if s.found.BOM && s.RefusesBOM {
 		warn(diag.Warningf(diag.Blocked, "the file starts with a byte order mark, so %s refuses it", s.Name).In(s.file.Path).Next("save it as UTF-8 without a BOM"), "")
 	}
-	if s.Vetoes != nil {
-		for _, veto := range s.Vetoes(adapters.Scene{Target: s.Target, Get: p.get}) {
-			for _, w := range s.wants {
-				if !w.Entry.Off() && veto.Hides(w.at[len(w.at)-1]) {
-					warn(diag.Warningf(diag.Blocked, "%s will not use this server as planned: %s", s.Name, veto.Why).In(veto.File).Next("%s", veto.Next), w.server.ID)
-				}
+	for _, veto := range (adapters.Scene{Target: s.Target, Get: p.get}).Vetoes() {
+		for _, w := range s.wants {
+			if !w.Entry.Off() && veto.Hides(w.at[len(w.at)-1], w.Entry) {
+				warn(diag.Warningf(diag.Blocked, "%s will not use this server as planned: %s", s.Name, veto.Why).In(veto.File).Next("%s", veto.Next), w.server.ID)
 			}
 		}
 	}

@@ -48,9 +48,7 @@ func (p *planner) settle(sites []*site) {
 	for _, s := range sites {
 		f.claim(s)
 	}
-	for _, s := range sites {
-		f.hold(p.outside[s.file.Path])
-	}
+	f.hold(p.outside[f.first.found.Target])
 	f.findRenames()
 	if f.err != nil {
 		f.first.reportUnreadable(f.err)
