@@ -30,6 +30,7 @@ func TestLimits(t *testing.T) {
 		{"clients = " + strings.Repeat(`"${`, 1<<20), "limit of 200"},
 		{"bridge = " + strings.Repeat("!", 1<<20) + "true", "limit of 200"},
 		{"mcpsw_path = 1e99999999 + 1", "must be text"},
+		{"# comment\rbridge = true\r", "carriage return"},
 		{"# " + strings.Repeat("[", 300) + "\nmcpsw_path = \"" + strings.Repeat("$${(", 300) + "\" /* " + strings.Repeat("{", 300) + " */", ""},
 	} {
 		if _, problems := load(c.text); !strings.Contains(problems.Error(), c.want) || c.want == "" && problems != nil {

@@ -62,7 +62,12 @@ func (l *loader) parse(path string, saved []byte) *hclsyntax.Body {
 	// A heredoc would otherwise keep its carriage returns.
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	l.files[path] = text
-	if d, at := checkLimits(text); at >= 0 {
+	d, at := checkLimits(text)
+	if cr := bytes.IndexByte(text, '\r'); cr >= 0 {
+		// HCL would take all that follows a comment for part of it.
+		d, at = diag.Errorf(diag.ManifestInvalid, "a line ends in a carriage return alone").Next("save the file with LF or CRLF line ends"), cr
+	}
+	if at >= 0 {
 		line, column := 1+bytes.Count(text[:at], []byte("\n")), at-bytes.LastIndexByte(text[:at], '\n')
 		l.diags = append(l.diags, d.At(diag.Place{File: path, Line: line, Column: column}))
 		return nil
@@ -92,6 +97,10 @@ func (l *loader) reportSyntax(diags hcl.Diagnostics) {
 			problem = problem.Next(backslashHint)
 		case strings.Contains(line, "${env:"), strings.Contains(line, "${input:"):
 			problem = problem.Next(`write ${env.NAME} for a variable, or raw("$${...}") to hand the text to the client`)
+		case strings.ContainsRune(line, '\u00a0'):
+			problem = problem.Next("replace the no-break space on this line with an ordinary one")
+		case strings.HasPrefix(line, "{"):
+			problem = problem.Next("a manifest is HCL; `mcpsw add --from FILE` takes servers from JSON")
 		case strings.ContainsRune(line, 0):
 			problem = problem.Next("the file looks like UTF-16 without a byte order mark: save it as UTF-8")
 		}
