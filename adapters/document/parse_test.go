@@ -215,3 +215,11 @@ func TestRender(t *testing.T) {
 		}
 	}
 }
+
+func TestPastingFaultsAreNamed(t *testing.T) {
+	for src, want := range map[string]string{"```toml\na = 1\n```\n": "code fence", "a = 1\nb\u00a0= 2\n": "no-break space", "a = “b”\n": "curly quotes"} {
+		if _, err := Parse(TOML, []byte(src)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", src, err, want)
+		}
+	}
+}
