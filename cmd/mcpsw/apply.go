@@ -139,7 +139,7 @@ func (s *session) adviseRestart(clients []string) {
 	}
 	advise := func(before string, names []string, after string) {
 		if names != nil {
-			s.out.Wrap(view.Plain, 0, 0, before+view.Join(names)+after)
+			s.out.Line(view.Plain, "%s", before+view.Join(names)+after)
 		}
 	}
 	advise("Restart ", restart, " to use the changes.")

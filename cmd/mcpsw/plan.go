@@ -71,7 +71,8 @@ func (s *session) show(p *plan.Plan, seen *observe.Set, showSecrets bool) error 
 	s.out.Diffs(p, opts)
 	err := s.report(p.Diagnostics...)
 	if len(p.Diagnostics) > 0 {
-		s.out.End()
+		s.msg.End()
+		s.flush()
 	}
 	if s.out.Summary(p); !p.HasChanges() && !p.Diagnostics.Has(diag.Error) {
 		s.out.Line(view.Green, "No changes.")

@@ -26,6 +26,7 @@ func TestMask(t *testing.T) {
 		{"AWS_SECRET_ACCESS_KEY", "«/JalrXUtnFEMI7K7MDENG/bPxRfiCY3x4mPl3K3Yq»"},
 		{"Authorization", "Bearer «abc»"}, {"Authorization", "Token «abc»"}, {"X-Other", "Bearer «abc»"},
 		{"Authorization", "Bearer ${TOKEN}"}, {"Authorization", "Token {env:T}"}, {"API_KEY", "$API_KEY"}, {"API_KEY", "%KEY%"}, {"API_KEY", ""},
+		{"--env", "T=@[secret:k]"}, {"--env", "TOKEN=@[env:T]"}, {"--header", "Authorization: Bearer @[secret:k]"},
 		{"API_KEY", "${API_KEY:-«abc»}"}, {"API_KEY", "${API_KEY:-}"}, {"API_KEY", "${API_KEY:?is required}"},
 		{"MAX_TOKENS", "many"}, {"TOKEN_FILE", "token.txt"}, {"AUTH_MODE", "device"}, {"bearer_token_env_var", "GH"},
 		{"GOOGLE_APPLICATION_CREDENTIALS", "/etc/key.json"}, {"SSH_KEY", `C:\keys\id`}, {"USE_AUTH", "true"}, {"TOKENS", "4096"},

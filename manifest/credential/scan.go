@@ -99,6 +99,8 @@ func (s *scanner) introduced(word string, start, end int) int {
 		if to := s.until(end, "}"); strings.HasPrefix(rest, ":-") && Named(word) && s.named(word, end+2, to) {
 			return to
 		}
+	case word == "secret" && strings.HasSuffix(s.text[:start], "@["):
+		// A placeholder of an exec or bridge entry.
 	case rest != "" && strings.IndexByte(" \t\"'\\:=", rest[0]) >= 0 && Named(word):
 		return s.assignment(word, start, end)
 	}
