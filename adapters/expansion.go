@@ -72,8 +72,8 @@ var (
 	pairSites   = []string{"env", "headers"}
 )
 
-// triggers holds the first byte of every form.
-const triggers = "${`\\%\xef"
+// triggers holds the first character of every form.
+const triggers = "${`\\%" + string(document.EscapedBrace)
 
 // parse returns what the client makes of a string.
 func (e *Expansion) parse(attribute, s string) manifest.Text {

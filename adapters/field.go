@@ -50,15 +50,12 @@ func ExtraField(path Key) Field {
 	return field
 }
 
-func extraPath(field Field) (Key, bool) {
-	if !strings.HasPrefix(field, fieldExtra) {
-		return nil, false
-	}
+func extraPath(field Field) Key {
 	path := strings.Split(field, "/")[1:]
 	for i, key := range path {
 		path[i] = strings.ReplaceAll(strings.ReplaceAll(key, "~1", "/"), "~0", "~")
 	}
-	return path, true
+	return path
 }
 
 // keys lists every place in a flat entry that can hold part of a field.
@@ -120,8 +117,7 @@ func (d *Dialect) keys(field Field) []Key {
 	case fieldPort:
 		add(oauth.Port)
 	default:
-		path, _ := extraPath(field)
-		add(path)
+		add(extraPath(field))
 	}
 	return keys
 }
@@ -179,8 +175,7 @@ func (e *Entry) meaning(b []byte, field Field) []byte {
 	case fieldPort:
 		return strconv.AppendInt(b, int64(oauth.CallbackPort), 10)
 	}
-	path, _ := extraPath(field)
-	leaf := e.Value.Get(path...)
+	leaf := e.Value.Get(extraPath(field)...)
 	if leaf.Kind == tree.Map {
 		// A map is a leaf only when it is written empty, and what the client then puts in it is not ours.
 		leaf = tree.MapOf()

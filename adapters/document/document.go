@@ -53,6 +53,8 @@ type Document interface {
 	// Get returns the value at a path of keys, absent if there is none.
 	// It fails with an *Error if a duplicate key on the path makes the answer ambiguous.
 	Get(path ...string) (tree.Value, error)
+	// Pick returns, under their own keys, what the members of the map at path have at key, without reading the rest of them.
+	Pick(path []string, key string) []tree.Member
 	// Position returns the line and column of the key at path, or of its nearest ancestor.
 	Position(path ...string) (line, column int)
 	// Edit returns the changed file as pieces to write in order; most are slices of the source.

@@ -96,6 +96,28 @@ func (c *jsonContent) get(path []string) (tree.Value, error) {
 	return v, nil
 }
 
+func (c *jsonContent) pick(path []string, key string) (picked []tree.Member) {
+	found, depth, err := c.find(path)
+	if err != nil || depth < len(path) || c.src.at(found.value.start) != '{' {
+		return nil
+	}
+	s := newScanner(c.format, c.src)
+	s.container(found.value.start, 0, func(outer span, at int) int {
+		if c.src[at] != '{' {
+			return s.value(at, 0)
+		}
+		return s.container(at, 0, func(name span, at int) int {
+			end := s.value(at, 0)
+			if c.isNamed(name, key) {
+				v, _ := c.read(span{at, end}, nil) // a duplicate key inside does not hide the rest
+				picked = append(picked, tree.Member{Key: c.format.unquote(string(c.src.of(outer))), Value: v})
+			}
+			return end
+		})
+	})
+	return picked
+}
+
 func (c *jsonContent) meaning() tree.Value {
 	v, _ := c.read(c.root, nil)
 	return v

@@ -2,7 +2,6 @@ package document
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 
 	"github.com/mcpsw/mcpsw/manifest/tree"
@@ -19,32 +18,13 @@ func Parse(f Format, src []byte) (Document, error) {
 	}
 	body := text(bytes.TrimPrefix(src, []byte(bom)))
 	content, err := f.parse(body)
-	if e, ok := errors.AsType[*Error](err); ok {
-		e.Reason += pastingFault(body, e.Line)
+	if err != nil && bytes.HasPrefix(body, []byte("```")) {
+		return nil, &Error{1, 1, "a Markdown code fence, which is no part of the file"}
 	}
 	if err != nil {
 		return nil, err
 	}
 	return &file{format: f, bom: src[:len(src)-len(body)], src: body, content: content}, nil
-}
-
-// pastingFault names what copying may have left on a line or the one before, since it is hard to see there.
-func pastingFault(src []byte, line int) string {
-	n := 0
-	for l := range bytes.Lines(src) {
-		switch n++; {
-		case n > line:
-			return ""
-		case bytes.HasPrefix(l, []byte("```")):
-			return "; the file has a Markdown code fence"
-		case n < line-1:
-		case bytes.ContainsRune(l, '\u00a0'):
-			return "; there is a no-break space near here"
-		case bytes.ContainsAny(l, "“”"):
-			return "; there are curly quotes near here"
-		}
-	}
-	return ""
 }
 
 // content is what each syntax provides. Its offsets do not count a BOM.
@@ -78,6 +58,19 @@ type file struct {
 }
 
 func (d *file) Get(path ...string) (tree.Value, error) { return d.content.get(path) }
+
+func (d *file) Pick(path []string, key string) (picked []tree.Member) {
+	if c, ok := d.content.(*jsonContent); ok {
+		return c.pick(path, key)
+	}
+	whole, _ := d.Get(path...) // only JSON's can fail
+	for _, m := range whole.Members {
+		if v := m.Value.Get(key); v.Exists() {
+			picked = append(picked, tree.Member{Key: m.Key, Value: v})
+		}
+	}
+	return picked
+}
 
 func (d *file) Position(path ...string) (line, column int) {
 	return d.src.position(d.content.offset(path))

@@ -217,9 +217,24 @@ func TestRender(t *testing.T) {
 }
 
 func TestPastingFaultsAreNamed(t *testing.T) {
-	for src, want := range map[string]string{"```toml\na = 1\n```\n": "code fence", "a = 1\nb\u00a0= 2\n": "no-break space", "a = “b”\n": "curly quotes"} {
+	for src, want := range map[string]string{"```toml\na = 1\n```\n": "code fence", "a = 1\nb\u00a0= 2\n": "invisible character", "a = “b”\n": "curly quote"} {
 		if _, err := Parse(TOML, []byte(src)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", src, err, want)
+		}
+	}
+}
+
+func TestPick(t *testing.T) {
+	for format, src := range map[Format]string{
+		JSON: `{"p": {"a": {"x": 1, "k": 2}, "b": {"x": {"k": 3}}, "c": 4}}`,
+		TOML: "[p]\nc = 4\na = { x = 1, k = 2 }\nb.x.k = 3\n",
+	} {
+		doc, err := Parse(format, []byte(src))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := doc.Pick([]string{"p"}, "k"); len(got) != 1 || got[0].Key != "a" || got[0].Value.Text != "2" || doc.Pick([]string{"q"}, "k") != nil {
+			t.Errorf("%v: got %v", format.Syntax, got)
 		}
 	}
 }

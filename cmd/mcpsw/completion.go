@@ -54,7 +54,7 @@ func (c *completionCmd) Run(s *session) error {
 	for line := range strings.SplitSeq(completionScripts[c.Shell], "\n") {
 		s.out.Line(view.Plain, "%s", line)
 	}
-	return nil
+	return s.out.Flush()
 }
 
 // complete prints what the last word could be.

@@ -69,12 +69,11 @@ func commands() []command {
 
 // globalFlags are accepted by every command, before or after its name.
 type globalFlags struct {
-	File    string      `short:"f" placeholder:"FILE" help:"The manifest. Default: $$MCPSW_MANIFEST, ./mcpsw.hcl, ~/.config/mcpsw/mcpsw.hcl."`
-	Home    string      `placeholder:"DIR" help:"Use DIR as the home for everything, to try things out."`
-	NoColor bool        `help:"Print no colours."`
-	JSON    bool        `name:"json" help:"Print one JSON document."`
-	Strict  bool        `help:"Fail on warnings."`
-	Version versionFlag `hidden:""`
+	File    string `short:"f" placeholder:"FILE" help:"The manifest. Default: $$MCPSW_MANIFEST, ./mcpsw.hcl, ~/.config/mcpsw/mcpsw.hcl."`
+	Home    string `placeholder:"DIR" help:"Use DIR as the home for everything, to try things out."`
+	NoColor bool   `help:"Print no colours."`
+	JSON    bool   `name:"json" help:"Print one JSON document."`
+	Strict  bool   `help:"Fail on warnings."`
 }
 
 func main() { os.Exit(run(os.Args[1:])) }
@@ -86,6 +85,9 @@ func run(args []string) int {
 	deferCollection()
 	if len(args) == 0 || args[0] == "help" {
 		args = append(slices.Clone(args[min(1, len(args)):]), "--help")
+	}
+	if args[0] == "--version" || args[0] == "-version" {
+		args[0] = "version"
 	}
 	if args[0] == completeCommand {
 		return complete(args[1:])
@@ -130,7 +132,7 @@ func named(args []string) []command {
 func longFlags(args []string) []string {
 	long := []string{
 		"auto-approve", "client", "detailed-exitcode", "exclude", "file", "force", "help", "home", "json",
-		"no-color", "out", "profile", "server", "show-secrets", "strict", "var", "version", "yes", "check", "all",
+		"no-color", "out", "profile", "server", "show-secrets", "strict", "var", "yes", "check", "all",
 	}
 	args = slices.Clone(args)
 	for i := 0; i < len(args) && args[i] != "--"; i++ {

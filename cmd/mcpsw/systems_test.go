@@ -18,7 +18,7 @@ import (
 var systems = []string{"linux", "darwin", "windows"}
 
 // runOn runs a command in this process as if on another system, which decides paths and launchers.
-func (h *home) runOn(system string, args ...string) string {
+func (h *home) runOn(system string, args ...string) {
 	h.Helper()
 	var flags globalFlags
 	ctx, err := newParser(&flags, commands()).Parse(args)
@@ -33,7 +33,6 @@ func (h *home) runOn(system string, args ...string) string {
 	if code := s.finish(ctx.Run(s)); code != 0 {
 		h.Fatalf("mcpsw %v: exit code %d\n%s", args, code, &output)
 	}
-	return output.String()
 }
 
 // TestEveryClient takes each client through create, update, import and destroy on all three systems.
@@ -60,7 +59,7 @@ func TestEveryClient(t *testing.T) {
 		for _, system := range systems {
 			t.Run(client.Name+"/"+system, func(t *testing.T) {
 				h := newHome(t)
-				run := func(args ...string) string { return h.runOn(system, append(args, "-f", h.path("mcpsw.hcl"))...) }
+				run := func(args ...string) { h.runOn(system, append(args, "-f", h.path("mcpsw.hcl"))...) }
 				file, want := paths[system], string(archive.Files[0].Data)
 
 				h.write("mcpsw.hcl", declared)

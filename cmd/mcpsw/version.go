@@ -2,10 +2,7 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"runtime/debug"
-
-	"github.com/alecthomas/kong"
 
 	"github.com/mcpsw/mcpsw/plan/view"
 )
@@ -31,14 +28,5 @@ func (*versionCmd) Help() string {
 func (*versionCmd) Run(s *session) error {
 	s.emit("version", currentVersion())
 	s.out.Line(view.Plain, "mcpsw %s", currentVersion())
-	return nil
-}
-
-// versionFlag is --version.
-type versionFlag bool
-
-func (versionFlag) BeforeReset(app *kong.Kong) error {
-	fmt.Fprintln(app.Stdout, "mcpsw", currentVersion())
-	app.Exit(0)
-	return nil
+	return s.out.Flush()
 }

@@ -123,7 +123,7 @@ func (d Diagnostic) Error() string {
 	if d.File == "" {
 		return d.Message
 	}
-	return d.Place.String() + ": " + d.Message
+	return fmt.Sprintf("%s: %s", d.Place, d.Message)
 }
 
 // List is all the problems of one run.

@@ -56,11 +56,11 @@ func (f *File) Servers(t *adapters.Target) (found []Found) {
 
 // PerDirectory returns the servers that the client has for single directories.
 func (f *File) PerDirectory(t *adapters.Target) (found []Found) {
-	if t.PerDirectory == nil || t.InProject {
+	if t.PerDirectory == nil || t.InProject || f.Err != nil {
 		return nil
 	}
-	for _, dir := range f.Members(t.PerDirectory) {
-		for _, m := range dir.Value.Get(t.Map...).Members {
+	for _, dir := range f.Doc.Pick(t.PerDirectory, t.Map[0]) {
+		for _, m := range dir.Value.Get(t.Map[1:]...).Members {
 			found = append(found, Found{slices.Concat(t.PerDirectory, []string{dir.Key}, t.Place(m.Key)), t.Read(m.Value), dir.Key})
 		}
 	}

@@ -55,7 +55,7 @@ func (p *Printer) diagnostic(d diag.Diagnostic, servers []string) {
 	}
 	if d.File != "" && (d.Severity != diag.Note || d.Line == 0) {
 		d.File = p.Path(d.File)
-		p.Write(Plain, "  "+d.Place.String())
+		p.Write(Plain, fmt.Sprint("  ", d.Place))
 	}
 	p.End()
 	p.Line(Plain, "  %s", d.Message)

@@ -24,6 +24,9 @@ func Masked(s *plan.Step) (before, after tree.Value) {
 	if len(s.Secrets) > 0 {
 		before = hideFormer(before, after)
 	}
+	if !before.Exists() {
+		return before, after
+	}
 	for _, leaf := range tree.Diff(s.Before, s.After) {
 		if shown := after.Get(leaf.Path...); shown.Exists() && shown.Equal(before.Get(leaf.Path...)) {
 			after = after.With(leaf.Path, markChanged(s.Before.Get(leaf.Path...), leaf.Value, shown))
@@ -57,17 +60,18 @@ func (m *masker) learn(v tree.Value, name string, hidden bool) {
 func (m *masker) mask(v tree.Value, name string, hidden bool) tree.Value {
 	switch v.Kind {
 	case tree.Map:
-		members := make([]tree.Member, len(v.Members))
+		members, hidden := make([]tree.Member, len(v.Members)), hidden || private(name)
 		for i, member := range v.Members {
-			members[i] = tree.Member{Key: member.Key, Value: m.mask(member.Value, member.Key, hidden || private(name))}
+			members[i] = tree.Member{Key: member.Key, Value: m.mask(member.Value, member.Key, hidden)}
 		}
 		return tree.MapOf(members...)
 	case tree.List:
 		items := make([]tree.Value, len(v.Items))
 		for i, item := range v.Items {
-			items[i] = m.mask(item, name, hidden)
 			if item.Kind == tree.String && i > 0 && (name == "args" || name == "command") {
 				items[i] = tree.Str(m.argument(v.Items[i-1].Text, item.Text))
+			} else {
+				items[i] = m.mask(item, name, hidden)
 			}
 		}
 		return tree.ListOf(items...)
@@ -86,7 +90,13 @@ func (m *masker) mask(v tree.Value, name string, hidden bool) tree.Value {
 
 // argument also hides the variables and headers that are given as flags.
 func (m *masker) argument(flag, word string) string {
-	separator := map[string]string{"--env": "=", "-e": "=", "--header": ":", "-H": ":"}[flag]
+	separator := ""
+	switch flag {
+	case "--env", "-e":
+		separator = "="
+	case "--header", "-H":
+		separator = ":"
+	}
 	if name, _, ok := strings.Cut(word, separator); ok && separator != "" && !slices.Contains(m.declared, word) {
 		return name + separator + credential.Hidden
 	}

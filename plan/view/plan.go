@@ -1,10 +1,13 @@
 package view
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/plan"
@@ -34,25 +37,41 @@ func (p *Printer) Diffs(pl *plan.Plan, opts Options) {
 		}
 		byFile[s.File] = append(byFile[s.File], s)
 	}
-	for _, file := range files {
-		var clients []string
-		for _, s := range byFile[file] {
-			clients = append(clients, s.Client)
-		}
-		p.Line(Bold, "--- %s", p.Path(file))
-		p.Line(Bold, "+++ %s  (%s)", p.Path(file), strings.Join(slices.Compact(clients), ", "))
-		if backup := opts.Backups[file]; backup != "" {
-			p.Line(Yellow, "# %s is replaced too, or the client would restore what is removed", p.Path(backup))
-		}
-		shown := map[string]bool{}
-		for _, s := range byFile[file] {
-			if key := strings.Join(s.At, "\x00"); !shown[key] {
-				shown[key] = true
-				p.hunk(s, opts)
-			}
-		}
-		p.End()
+	texts := make([]bytes.Buffer, len(files))
+	var wg sync.WaitGroup
+	for i, file := range files {
+		wg.Go(func() {
+			part := *p
+			part.w = bufio.NewWriter(&texts[i])
+			part.fileDiff(byFile[file], opts)
+			part.w.Flush()
+		})
 	}
+	wg.Wait()
+	for i := range texts {
+		p.w.Write(texts[i].Bytes())
+	}
+}
+
+func (p *Printer) fileDiff(steps []*plan.Step, opts Options) {
+	var clients []string
+	for _, s := range steps {
+		clients = append(clients, s.Client)
+	}
+	file := steps[0].File
+	p.Line(Bold, "--- %s", p.Path(file))
+	p.Line(Bold, "+++ %s  (%s)", p.Path(file), strings.Join(slices.Compact(clients), ", "))
+	if backup := opts.Backups[file]; backup != "" {
+		p.Line(Yellow, "# %s is replaced too, or the client would restore what is removed", p.Path(backup))
+	}
+	shown := make(map[string]bool, len(steps))
+	for _, s := range steps {
+		if key := strings.Join(s.At, "\x00"); !shown[key] {
+			shown[key] = true
+			p.hunk(s, opts)
+		}
+	}
+	p.End()
 }
 
 func (p *Printer) hunk(s *plan.Step, opts Options) {
