@@ -11,7 +11,7 @@ import (
 )
 
 // pieceSize keeps each piece's tokens, which take a hundred times the text's memory, in a small slice.
-const pieceSize = 1 << 10
+const pieceSize = 512
 
 // parseBody parses a long file in pieces, side by side. Errors come from parsing it whole.
 func parseBody(text []byte, path string) (*hclsyntax.Body, hcl.Diagnostics) {

@@ -82,7 +82,7 @@ func run(args []string) int {
 	if isEntry(args) {
 		return runEntry(args, entryMachine())
 	}
-	deferCollection()
+	paceCollector()
 	if len(args) == 0 || args[0] == "help" {
 		args = append(slices.Clone(args[min(1, len(args)):]), "--help")
 	}

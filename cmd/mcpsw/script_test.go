@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "mcpsw-test")
 	if err == nil {
 		program = filepath.Join(dir, "mcpsw")
-		build := exec.Command("go", "build", "-o", dir, ".")
+		build := exec.Command("go", "build", "-ldflags=-s -w", "-o", dir, ".")
 		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 		err = errors.Join(build.Run(), linkTestServer(dir))
 	}
