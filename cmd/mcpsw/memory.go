@@ -7,31 +7,26 @@ import (
 	"runtime/metrics"
 )
 
-// The collector's usual pace suits neither end of a short run: it starts at 4 MiB, and then lets a big
-// file's bytes, which cost nothing to mark, double the heap.
-const (
-	// firstGoal is the heap at which the first collection runs, which an everyday run never reaches.
-	firstGoal = 18 << 20
-	// leastHeadroom is how far the heap may grow after each collection. Past twice firstGoal, the pace is the usual one.
-	leastHeadroom = 3 << 20
-)
+// leastGoal is the heap below which nothing is collected. An everyday run never reaches it.
+const leastGoal = 18 << 20
 
+// paceCollector lets the heap grow by what holds pointers, and not by a big file's bytes, which cost nothing to mark.
 func paceCollector() {
 	if os.Getenv("GOGC") == "" {
-		setPace(100 * firstGoal / (4 << 20))
+		setGoal(1, leastGoal)
 	}
 }
 
-// setPace holds until the next collection.
-func setPace(percent int) {
-	debug.SetGCPercent(percent)
+// runtimeFloor is the runtime's own least goal, which it scales by the percentage too.
+const runtimeFloor = 4 << 20
+
+// setGoal holds until the next collection, which sets another.
+func setGoal(live, goal uint64) {
+	debug.SetGCPercent(int(min(100*(goal-live)/live, 100*goal/runtimeFloor)))
 	runtime.AddCleanup(new(*byte), func(struct{}) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		if size := live[0].Value.Uint64(); size < 2*firstGoal {
-			setPace(int(100 * leastHeadroom / max(size, leastHeadroom)))
-		} else {
-			debug.SetGCPercent(100)
-		}
+		heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+		metrics.Read(heap)
+		live := max(heap[0].Value.Uint64(), 1)
+		setGoal(live, max(leastGoal, live+max(heap[1].Value.Uint64(), live/5)))
 	}, struct{}{})
 }

@@ -126,10 +126,10 @@ func (w *workspace) evaluate(flags manifestFlags) (problems diag.List, err error
 	return problems, nil
 }
 
-// readAhead guesses from a long manifest's text which files its plan will need, and reads them while it is parsed.
+// readAhead guesses from a manifest's text which files its plan will need, and reads them while it is parsed.
 func (w *workspace) readAhead(selection selectionFlags) {
 	text := w.source.Text
-	if len(text) < 4<<10 || len(selection.Client)+len(selection.Exclude) > 0 || bytes.Contains(text, []byte(`"project"`)) {
+	if len(selection.Client)+len(selection.Exclude) > 0 || bytes.Contains(text, []byte(`"project"`)) {
 		return
 	}
 	go w.ledger() //nolint:errcheck // plan gets the same error
