@@ -112,6 +112,7 @@ func (s *Store) readJournal(path string) (*journal, error) {
 func (n *names) storeSteps(manifest string, steps []plan.Done) []storedSteps {
 	var stored []storedSteps
 	var current serverMap
+	all := make([]storedStep, len(steps))
 	owner := func(r *plan.Record) *storedOwner {
 		if r == nil {
 			return nil
@@ -125,7 +126,8 @@ func (n *names) storeSteps(manifest string, steps []plan.Done) []storedSteps {
 	for i := range steps {
 		d := &steps[i]
 		if m := mapOf(manifest, d.Slot); i == 0 || !m.equal(current) {
-			current, stored = m, append(stored, storedSteps{storedMap: n.storeMap(m)})
+			// Each group takes the next stretch of one array.
+			current, stored = m, append(stored, storedSteps{storedMap: n.storeMap(m), Steps: all[i:i]})
 		}
 		last, name := &stored[len(stored)-1], nameOf(d.Slot)
 		last.Steps = append(last.Steps, storedStep{name, unless(name, d.Server), d.Action, d.Flag, d.From,

@@ -125,7 +125,11 @@ func (l *loader) readScope(body *hclsyntax.Body) {
 
 // checkNames refuses two servers that would claim one entry.
 func (l *loader) checkNames(ids map[string]hcl.Range) {
+	// An ID is unique, so only a name from a client block can clash.
 	owners, formers := map[[2]string]string{}, map[string]string{}
+	named := slices.ContainsFunc(l.out.Servers, func(s Declared) bool {
+		return slices.ContainsFunc(s.Targets, func(t Target) bool { return t.Name != s.ID })
+	})
 	for _, s := range l.out.Servers {
 		if _, still := ids[s.RenamedFrom]; still || formers[s.RenamedFrom] != "" {
 			l.report(ids[s.ID], diag.Errorf(diag.InvalidSpec, "%s is renamed from %q, which %s also claims", s.ID, s.RenamedFrom,
@@ -133,7 +137,8 @@ func (l *loader) checkNames(ids map[string]hcl.Range) {
 		} else if s.RenamedFrom != "" {
 			formers[s.RenamedFrom] = s.ID
 		}
-		for _, t := range s.Targets {
+		for i := 0; named && i < len(s.Targets); i++ {
+			t := s.Targets[i]
 			key := [2]string{t.Client, t.Name}
 			if other := owners[key]; other != "" {
 				l.report(ids[s.ID], diag.Errorf(diag.InvalidServerID, "%s and %s would both be named %q in %s", other, s.ID, t.Name, t.Client).

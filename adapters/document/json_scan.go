@@ -199,6 +199,8 @@ func (s *scanner) quoted(start int) int {
 		switch c := src.at(i); {
 		case c == quote:
 			return i + 1
+		case c == '\\' && shortEscapes[src.at(i+1)]:
+			i += 2
 		case c == '\\':
 			i = s.escape(i)
 		case isBreak(c):
@@ -212,10 +214,12 @@ func (s *scanner) quoted(start int) int {
 	return s.fail(start, "a string that is never closed")
 }
 
+// shortEscapes is a table because a branch on the letter is often mispredicted.
+var shortEscapes = [256]bool{'"': true, '\\': true, '/': true, 'b': true, 'f': true, 'n': true, 'r': true, 't': true}
+
+// escape skips any other escape.
 func (s *scanner) escape(i int) int {
 	switch c := s.src.at(i + 1); c {
-	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
-		return i + 2
 	case 'u':
 		if _, ok := s.src.hex(i+2, 4); ok {
 			return i + 6

@@ -67,6 +67,7 @@ func diff(out []Leaf, path []string, from, to Value) []Leaf {
 	if from.Kind != Map || to.Kind != Map {
 		return append(out, Leaf{slices.Clone(path), to})
 	}
+	out = slices.Grow(out, len(to.Members))
 	old := make(map[string]Value, len(from.Members))
 	for _, m := range from.Members {
 		old[m.Key] = m.Value

@@ -17,7 +17,7 @@ const contextLines = 3
 
 // line is one line of a unified diff, with its sign: +, - or a space.
 type line struct {
-	sign byte
+	sign string
 	text string
 }
 
@@ -33,14 +33,14 @@ func diff(s *plan.Step, showSecrets bool) []line {
 	}
 	old, changed := render(format, from, before), render(format, s.At, after)
 	if old == "" || changed == "" {
-		return appendLines(appendLines(nil, '-', old), '+', changed)
+		return appendLines(appendLines(nil, "-", old), "+", changed)
 	}
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = 0 // the result must not depend on the machine's load
 	a, b, table := differ.DiffLinesToRunes(old, changed)
 	var lines []line
 	for _, d := range differ.DiffCharsToLines(differ.DiffMainRunes(a, b, false), table) {
-		lines = appendLines(lines, "- +"[d.Type+1], d.Text)
+		lines = appendLines(lines, []string{"-", " ", "+"}[d.Type+1], d.Text)
 	}
 	return trimContext(lines)
 }
@@ -52,7 +52,8 @@ func render(format document.Format, at []string, entry tree.Value) string {
 	return strings.TrimSuffix(document.Render(format, at, entry), "\n") + "\n"
 }
 
-func appendLines(lines []line, sign byte, text string) []line {
+func appendLines(lines []line, sign string, text string) []line {
+	lines = slices.Grow(lines, strings.Count(text, "\n"))
 	for l := range strings.Lines(text) {
 		lines = append(lines, line{sign, strings.TrimSuffix(l, "\n")})
 	}
@@ -63,10 +64,10 @@ func trimContext(lines []line) (kept []line) {
 	skipping := false
 	for i, l := range lines {
 		near := lines[max(0, i-contextLines):min(len(lines), i+contextLines+1)]
-		if i == 0 || slices.ContainsFunc(near, func(l line) bool { return l.sign != ' ' }) {
+		if i == 0 || slices.ContainsFunc(near, func(l line) bool { return l.sign != " " }) {
 			kept, skipping = append(kept, l), false
 		} else if !skipping {
-			kept, skipping = append(kept, line{' ', "  …"}), true
+			kept, skipping = append(kept, line{" ", "  …"}), true
 		}
 	}
 	return kept

@@ -93,12 +93,12 @@ func (p *Printer) hunk(s *plan.Step, opts Options) {
 	for _, l := range diff(s, opts.ShowSecrets) {
 		style := Plain
 		switch l.sign {
-		case '+':
+		case "+":
 			style = Green
-		case '-':
+		case "-":
 			style = Red
 		}
-		p.Write(style, string(l.sign)+l.text)
+		p.Write(style, l.sign, l.text)
 		p.End()
 	}
 }

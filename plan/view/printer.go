@@ -43,12 +43,14 @@ func NewPrinter(w io.Writer, color bool, width int, machine manifest.Machine) *P
 }
 
 // Write prints text in a style, without ending the line.
-func (p *Printer) Write(style Style, text string) {
-	styled := p.color && style != Plain && text != ""
+func (p *Printer) Write(style Style, texts ...string) {
+	styled := p.color && style != Plain
 	if styled {
 		p.w.WriteString(string(style))
 	}
-	p.w.WriteString(Clean(text))
+	for _, text := range texts {
+		p.w.WriteString(Clean(text))
+	}
 	if styled {
 		p.w.WriteString(reset)
 	}
