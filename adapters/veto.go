@@ -49,6 +49,9 @@ func (s Scene) beside(name string) string { return filepath.Join(filepath.Dir(s.
 
 // other returns a value from another of the client's files.
 func (s Scene) other(path string, at ...string) tree.Value {
+	if !exists(path) {
+		return tree.Value{}
+	}
 	return s.Get(File{Path: path, Format: s.Format}, at...)
 }
 
