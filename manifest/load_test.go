@@ -31,6 +31,9 @@ func TestLimits(t *testing.T) {
 		{"bridge = " + strings.Repeat("!", 1<<20) + "true", "limit of 200"},
 		{"mcpsw_path = 1e99999999 + 1", "must be text"},
 		{"# comment\rbridge = true\r", "carriage return"},
+		{strings.Repeat("a line of some log\n", 800_000), "mcpsw.hcl:1:"},
+		{"locals {\n  a = [\"" + strings.Repeat("x", 1<<20) + "\"]\n}\n", ""},
+		{"locals {\n  a = [\n" + strings.Repeat("    { b = \"x\" },\n", 1<<14) + "  ]\n}\n", ""},
 		{"# " + strings.Repeat("[", 300) + "\nmcpsw_path = \"" + strings.Repeat("$${(", 300) + "\" /* " + strings.Repeat("{", 300) + " */", ""},
 	} {
 		if _, problems := load(c.text); !strings.Contains(problems.Error(), c.want) || c.want == "" && problems != nil {

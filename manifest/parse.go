@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -15,11 +16,27 @@ const pieceSize = 512
 
 // parseBody parses a long file in pieces, side by side. Errors come from parsing it whole.
 func parseBody(text []byte, path string) (*hclsyntax.Body, hcl.Diagnostics) {
+	if diags := faultsAtTop(text, path); len(diags) > 0 {
+		return nil, diags
+	}
 	if body := parsePieces(text, path); body != nil {
 		return body, nil
 	}
 	file, diags := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
 	return file.Body.(*hclsyntax.Body), diags
+}
+
+// faultsAtTop refuses a big file that is no manifest at all, such as a log, before its tokens fill the memory.
+func faultsAtTop(text []byte, path string) hcl.Diagnostics {
+	const top = 4 << 10
+	if len(text) < 64*top || bytes.Contains(text[:top], []byte("/*")) || bytes.Contains(text[:top], []byte("<<")) {
+		return nil
+	}
+	_, diags := hclsyntax.ParseConfig(text[:top], path, hcl.InitialPos)
+	// What is unclosed or unterminated, or wrong near the end, may be the cut's doing.
+	return slices.DeleteFunc(diags, func(d *hcl.Diagnostic) bool {
+		return d.Subject.Start.Byte > top/16 || d.Subject.End.Byte > top/2 || strings.HasPrefix(d.Summary, "Un")
+	})
 }
 
 // parsePieces cuts after lines that hold only a closing brace. A cut inside a block, string or comment leaves

@@ -120,7 +120,9 @@ func TestSessionFromStartToEnd(t *testing.T) {
 	p.send(call(1, "ping", "{}"))
 	p.expect(result(1, "{}"))
 	p.in.Close()
-	<-p.ended
+	if err := <-p.ended; err != nil {
+		t.Error(err)
+	}
 	const rest = " 2025-06-18 session"
 	if want := []string{"POST ", "GET" + rest, "POST" + rest, "POST" + rest, "DELETE" + rest}; !slices.Equal(seen, want) {
 		t.Errorf("the server got %q", seen)

@@ -212,8 +212,8 @@ func (s *streamable) listen(tried func()) {
 		}
 		if resp != nil {
 			opened := time.Now()
-			for e := range at.events(resp.Body) {
-				if f, ok := e.frame(); ok {
+			for e, err := range at.events(resp.Body) {
+				if f, ok := e.frame(); ok && err == nil {
 					s.origin.relay.toClient(f)
 					failures = 0
 				}
