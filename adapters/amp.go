@@ -10,7 +10,7 @@ var amp = Client{
 	Locate:  inDir("XDG_CONFIG_HOME", ".config", "amp/settings.json", "amp/settings.jsonc"),
 	Program: "amp",
 	Project: []string{".amp/settings.json", ".amp/settings.jsonc"},
-	Trust:   "its servers are approved with `amp mcp approve`",
+	Trust:   "they are approved with `amp mcp approve`",
 	Format:  document.JSONC,
 	Map:     Key{"amp.mcpServers"},
 	Dialect: &Dialect{

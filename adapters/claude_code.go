@@ -16,7 +16,7 @@ var claudeCode = Client{
 	Marks:         func(m manifest.Machine) []string { return []string{claudeDir(m)} },
 	Program:       "claude",
 	SharesProject: true,
-	Trust:         "its servers are approved",
+	Trust:         "they are approved",
 	Format:        document.JSON,
 	Lock:          func(path string) Lock { return Lock{EmptyDirLock, path + ".lock"} },
 	Scratch:       ".tmp.*",

@@ -63,6 +63,8 @@ type Client struct {
 	Reloads bool
 	// Overwrites is set when a running client may save its own copy over a changed file.
 	Overwrites bool
+	// SavesExpanded is set when the client may save its file with the variables' values in place of references.
+	SavesExpanded bool
 
 	// EnvFile is the name of a file beside the user file from which it loads further variables.
 	EnvFile string
@@ -82,7 +84,7 @@ type Client struct {
 	NameRule func(name string) string
 	// Obstacles finds the settings of its own that would hide servers.
 	Obstacles func(Scene) []Veto
-	// Borrows lists the clients whose user files it also loads servers from.
+	// Borrows lists the other clients' files that it also loads servers from.
 	Borrows []Borrowing
 	// Settings returns the file that holds enabledPlugins, for a client that takes plugin_state.
 	Settings func(manifest.Machine) string
@@ -98,9 +100,9 @@ type OtherMap struct {
 
 // Borrowing is one client's habit of loading another's servers.
 type Borrowing struct {
-	// From is the other client, and File its file below the home.
-	From, File string
-	// Switch is the setting, and Variable the environment variable, that turn it off when false.
+	// File is the other client's file below the home, and ProjectFile the one in a project.
+	File, ProjectFile string
+	// Switch is the setting, and Variable the environment variable, that turn File off when false.
 	Switch   Key
 	Variable string
 }

@@ -17,7 +17,7 @@ var codeBuddy = Client{
 	Marks:         func(m manifest.Machine) []string { return []string{codeBuddyDir(m)} },
 	Program:       "codebuddy",
 	SharesProject: true,
-	Trust:         "its servers are approved",
+	Trust:         "they are approved",
 	Format:        document.JSONC,
 	Map:           Key{"mcpServers"},
 	Dialect: &Dialect{

@@ -54,10 +54,16 @@ func (t *Target) Deliver(d *Dialect, want manifest.Target) Delivery {
 		// The gap that is hardest to close decides.
 		g := slices.MinFunc(w.gaps, func(a, b gap) int { return strings.Compare(string(a.needs), string(b.needs)) })
 		out.Route, out.Reason = g.needs, t.Name+" "+g.what
-		if g.needs == "" || g.needs == Bridge && (!want.Bridge || s.OAuth != nil) {
+		if g.needs == "" || g.needs == Bridge && s.OAuth != nil {
 			return t.refuse(g, s)
 		}
-		if w = t.writeLauncher(d, want.Name, s, g.needs); len(w.gaps) > 0 {
+		switch w = t.writeLauncher(d, want.Name, s, g.needs); {
+		case g.needs == Bridge && !want.Bridge:
+			if len(w.gaps) > 0 {
+				g.remedy = "set bridge = true and " + w.gaps[0].remedy
+			}
+			return t.refuse(g, s)
+		case len(w.gaps) > 0:
 			return t.refuse(w.gaps[0], s)
 		}
 		out.Diagnostics = t.program().caveats()

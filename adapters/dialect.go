@@ -23,6 +23,8 @@ type Dialect struct {
 	Command, Env, Cwd string
 	CommandIsList     bool
 	NeedsArgs         bool
+	// OtherEnv is read in the absence of Env.
+	OtherEnv string
 	// SplitsCommand is set when a command without args is taken for a command line.
 	SplitsCommand bool
 	// URLs is "url" unless set. The first that suits the transport is written, and the last present is read.

@@ -122,6 +122,27 @@ func (e *Entry) Rest(fields []Field) tree.Value {
 	return rest
 }
 
+// WithoutOptions returns the entry less those fields, but for its connection.
+func (e *Entry) WithoutOptions(fields []Field) tree.Value {
+	rest := e.Value
+	for _, field := range fields {
+		for _, key := range e.dialect.keys(field) {
+			if field != Connection {
+				rest = remove(rest, key)
+			}
+		}
+	}
+	return rest
+}
+
+// NameIn gives another entry this one's name, where the client repeats it inside.
+func (e *Entry) NameIn(other tree.Value) tree.Value {
+	if key := e.dialect.NameKey; key != "" {
+		return other.With(Key{key}, e.Value.Get(key))
+	}
+	return other
+}
+
 // remove takes a key out, and with it the maps that held nothing else.
 func remove(entry tree.Value, key Key) tree.Value {
 	if !entry.Get(key...).Exists() {

@@ -89,7 +89,7 @@ func (d *Dialect) keys(field Field) []Key {
 			add(nil, "args")
 		}
 	case fieldEnv:
-		add(nil, d.envKey(), d.ForwardKey)
+		add(nil, d.envKey(), d.OtherEnv, d.ForwardKey)
 	case fieldCwd:
 		add(nil, "cwd")
 	case fieldURL:

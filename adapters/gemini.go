@@ -10,14 +10,15 @@ import (
 
 var gemini = Client{
 	Name: "gemini", Title: "Gemini CLI", Evidence: Ran,
-	Locate:     inDir("GEMINI_CLI_HOME", "", ".gemini/settings.json"),
-	Program:    "gemini",
-	Project:    []string{".gemini/settings.json"},
-	Trust:      "the folder is trusted",
-	Format:     document.Format{Comments: true},
-	RefusesBOM: true,
-	EnvFile:    ".env",
-	Map:        Key{"mcpServers"},
+	Locate:        inDir("GEMINI_CLI_HOME", "", ".gemini/settings.json"),
+	Program:       "gemini",
+	Project:       []string{".gemini/settings.json"},
+	Trust:         "the folder is trusted",
+	Format:        document.Format{Comments: true},
+	RefusesBOM:    true,
+	EnvFile:       ".env",
+	SavesExpanded: true,
+	Map:           Key{"mcpServers"},
 	Dialect: &Dialect{
 		Kinds: untyped(stdioOnly, typed("type", "stdio", "http", "sse")...), Bare: manifest.HTTP,
 		URLs:      []URLKey{{Key: "url"}, {Key: "httpUrl", Means: manifest.HTTP}},

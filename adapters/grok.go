@@ -55,7 +55,7 @@ var grok = Client{
 	},
 	Obstacles: func(s Scene) []Veto { return []Veto{s.denyList(s.File.Path, "disabled_mcp_servers")} },
 	Borrows: []Borrowing{
-		{From: "claude-code", File: ".claude.json", Switch: Key{"compat", "claude", "mcps"}, Variable: "GROK_CLAUDE_MCPS_ENABLED"},
-		{From: "cursor", File: ".cursor/mcp.json", Switch: Key{"compat", "cursor", "mcps"}, Variable: "GROK_CURSOR_MCPS_ENABLED"},
+		{File: ".claude.json", ProjectFile: ".mcp.json", Switch: Key{"compat", "claude", "mcps"}, Variable: "GROK_CLAUDE_MCPS_ENABLED"},
+		{File: ".cursor/mcp.json", ProjectFile: ".cursor/mcp.json", Switch: Key{"compat", "cursor", "mcps"}, Variable: "GROK_CURSOR_MCPS_ENABLED"},
 	},
 }

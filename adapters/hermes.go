@@ -13,11 +13,12 @@ import (
 
 var hermes = Client{
 	Name: "hermes", Title: "Hermes Agent", Evidence: Source,
-	Locate:  func(m manifest.Machine) string { return filepath.Join(hermesHome(m), "config.yaml") },
-	Program: "hermes",
-	Format:  document.YAML,
-	EnvFile: ".env",
-	Map:     Key{"mcp_servers"},
+	Locate:        func(m manifest.Machine) string { return filepath.Join(hermesHome(m), "config.yaml") },
+	Program:       "hermes",
+	Format:        document.YAML,
+	EnvFile:       ".env",
+	SavesExpanded: true,
+	Map:           Key{"mcp_servers"},
 	Dialect: &Dialect{
 		Kinds:     untyped(stdioAndHTTP, append(typed("transport", "stdio", "http", "sse"), typed("transport", "", "streamable-http", "")...)...),
 		Bare:      manifest.HTTP,

@@ -29,5 +29,5 @@ var kilo = Client{
 var kiloFiles = []string{"kilo.json", "kilo.jsonc", "config.json"}
 
 var kiloDialect = openCodeDialect.with(func(d *Dialect) {
-	d.Kinds, d.ChildEnv = typed("type", "local", "remote", ""), Unknown
+	d.Kinds, d.OtherEnv, d.ChildEnv = typed("type", "local", "remote", ""), "env", Unknown
 })

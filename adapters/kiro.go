@@ -23,8 +23,8 @@ var kiro = Client{
 		OAuth:      &OAuth{Scopes: Key{"oauthScopes"}},
 		WrapsShims: true,
 		Cannot: func(s manifest.Server) string {
-			host, plain := strings.CutPrefix(strings.ToLower(s.URL.String()), "http://")
-			if plain && !strings.HasPrefix(host, "localhost") && !strings.HasPrefix(host, "127.0.0.1") {
+			rest, plain := strings.CutPrefix(strings.ToLower(s.URL.String()), "http://")
+			if host := rest[:strings.IndexAny(rest+"/", ":/?#")]; plain && host != "localhost" && host != "127.0.0.1" {
 				return "takes only https, except for localhost"
 			}
 			return ""

@@ -25,10 +25,11 @@ func Merge(found, wanted *Entry, fields []Field) (merged tree.Value, remarks []s
 		}
 	}
 	// What the client requires of every entry must be there, whoever owns it.
-	for _, key := range []string{m.NameKey, m.Switch.Key} {
-		if v := wanted.Value.Get(key); v.Exists() && !m.entry.Get(key).Exists() && !m.entry.Equal(found.Value) && (key == m.NameKey || m.Switch.Required) {
-			m.entry = m.entry.With(Key{key}, v)
-		}
+	if key := m.Switch.Key; m.Switch.Required && !m.entry.Get(key).Exists() {
+		m.set(Key{key}, wanted.Value.Get(key))
+	}
+	if !m.entry.Get(m.NameKey).Exists() && !m.entry.Equal(found.Value) {
+		m.entry = wanted.NameIn(m.entry)
 	}
 	return m.entry, m.remarks
 }
@@ -108,16 +109,36 @@ func (m *merger) wantedURL() (address tree.Value) {
 	return address
 }
 
-// keepSpellings leaves alone the variables or headers that only differ in how a reference is written.
+// keepSpellings leaves alone the variables or headers that already mean what is wanted.
 func (m *merger) keepSpellings(attribute string, old, wanted tree.Value) tree.Value {
-	for _, member := range wanted.Members {
-		was := old.Get(member.Key)
-		if was.Kind == tree.String && was.Text != member.Value.Text &&
-			m.Expansion.parse(attribute, was.Text).Equal(m.Expansion.parse(attribute, member.Value.Text)) {
-			wanted = wanted.With(Key{member.Key}, was)
+	if wanted.Kind == tree.List {
+		return keepForwarded(old, wanted)
+	}
+	wanted.Members = slices.Clone(wanted.Members)
+	for i, member := range wanted.Members {
+		for _, was := range old.Members {
+			if was.Key != member.Key && (attribute != fieldHeaders || !strings.EqualFold(was.Key, member.Key)) {
+				continue
+			}
+			wanted.Members[i].Key = was.Key
+			if m.isText(was.Value) && m.Expansion.parse(attribute, was.Value.Text).Equal(m.Expansion.parse(attribute, member.Value.Text)) {
+				wanted.Members[i].Value = was.Value
+			}
 		}
 	}
 	return wanted
+}
+
+// keepForwarded keeps the order and the form of the variables that are still passed on.
+func keepForwarded(old, wanted tree.Value) tree.Value {
+	kept, missing := tree.ListOf(), slices.Clone(wanted.Items)
+	for _, item := range old.Items {
+		if i := slices.IndexFunc(missing, func(v tree.Value) bool { return v.Text == forwardedName(item) }); i >= 0 {
+			kept.Items, missing = append(kept.Items, item), slices.Delete(missing, i, i+1)
+		}
+	}
+	kept.Items = append(kept.Items, missing...)
+	return kept
 }
 
 func (m *merger) set(key Key, v tree.Value) {

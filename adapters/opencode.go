@@ -31,8 +31,22 @@ var openCode = Client{
 			d.OAuth = &OAuth{ClientID: Key{"oauth", "client_id"}, Scopes: Key{"oauth", "scope"}, ScopeString: true, Port: Key{"oauth", "callback_port"}}
 		})},
 	},
-	NameRule:  reserved("servers", "timeout"),
-	Obstacles: mergedWith(openCodeFiles),
+	NameRule: reserved("servers", "timeout"),
+	Obstacles: func(s Scene) []Veto {
+		layers := []string{s.machine.PathVar("OPENCODE_CONFIG")}
+		for _, dir := range []string{s.machine.InHome(".opencode"), s.machine.PathVar("OPENCODE_CONFIG_DIR")} {
+			if dir != "" {
+				layers = append(layers, filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc"))
+			}
+		}
+		vetoes := mergedWith(openCodeFiles)(s)
+		for _, file := range layers {
+			if filepath.Dir(file) != filepath.Dir(s.File.Path) {
+				vetoes = append(vetoes, s.competitor(file, "mcp"))
+			}
+		}
+		return vetoes
+	},
 }
 
 // openCodeFiles are all read and merged.

@@ -18,12 +18,19 @@ var sharedDialect = claudeCode.with(func(d *Dialect) {
 
 // inProject returns the client as it behaves for a project's file, which no client locks or restores.
 func (c Client) inProject() *Client {
-	c.Lock, c.Backup, c.Borrows = nil, "", nil
+	c.Lock, c.Backup = nil, ""
 	if c.ProjectDialect != nil {
 		c.Dialect = c.ProjectDialect
 	}
 	if c.SharesProject {
-		c.Project, c.Format, c.Dialect = []string{".mcp.json"}, document.JSON, sharedDialect
+		// Each reader has its own keys for signing in, and not all have a timeout.
+		own := c.Dialect
+		c.Dialect = sharedDialect.with(func(d *Dialect) {
+			if d.OAuth = own.OAuth; own.Tool.Key == nil {
+				d.Tool = own.Tool
+			}
+		})
+		c.Project, c.Format = []string{".mcp.json"}, document.JSON
 	}
 	return &c
 }

@@ -7,13 +7,14 @@ import (
 
 var qwen = Client{
 	Name: "qwen", Title: "Qwen Code", Aliases: []string{"qwen-cli"}, Evidence: Ran,
-	Locate:  inDir("QWEN_HOME", ".qwen", "settings.json"),
-	Program: "qwen",
-	Project: []string{".qwen/settings.json"},
-	Trust:   "its servers are approved with `qwen mcp approve`",
-	Format:  document.Format{Comments: true},
-	Scratch: ".tmp",
-	Map:     Key{"mcpServers"},
+	Locate:        inDir("QWEN_HOME", ".qwen", "settings.json"),
+	Program:       "qwen",
+	Project:       []string{".qwen/settings.json"},
+	Trust:         "they are approved with `qwen mcp approve`",
+	Format:        document.Format{Comments: true},
+	Scratch:       ".tmp",
+	SavesExpanded: true,
+	Map:           Key{"mcpServers"},
 	Dialect: &Dialect{
 		Kinds:     untyped(allTransports),
 		URLs:      []URLKey{{Key: "url", Means: manifest.SSE}, {Key: "httpUrl", Means: manifest.HTTP}},

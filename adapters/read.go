@@ -122,18 +122,21 @@ func (e *Entry) readLocal(v tree.Value) {
 	}
 	s.Command, s.Args = unwrapShim(s.Command, s.Args)
 
-	s.Env = e.pairs(fieldEnv, v.Get(d.envKey()))
+	if s.Env = e.pairs(fieldEnv, v.Get(d.envKey())); s.Env == nil {
+		s.Env = e.pairs(fieldEnv, v.Get(d.OtherEnv))
+	}
 	for _, item := range v.Get(d.ForwardKey).Items {
-		if item.Kind == tree.Map {
-			item = item.Get("name")
-		}
-		if _, set := s.Env.Get(item.Text); !set {
-			s.Env = append(s.Env, manifest.Pair{Name: item.Text, Value: manifest.Text{manifest.EnvRef(item.Text)}})
+		name := forwardedName(item)
+		if _, set := s.Env.Get(name); !set {
+			s.Env = append(s.Env, manifest.Pair{Name: name, Value: manifest.Text{manifest.EnvRef(name)}})
 		}
 	}
 	// A cwd that the client ignores is read too: it says what its writer meant.
 	s.Cwd = e.text(fieldCwd, "cwd", v.Get("cwd"))
 }
+
+// forwardedName reads an item under ForwardKey: a name, or a map with one.
+func forwardedName(item tree.Value) string { return cmp.Or(item.Get("name").Text, item.Text) }
 
 func (e *Entry) readRemote(v, address tree.Value) {
 	d, s := e.dialect, &e.server
@@ -242,8 +245,12 @@ func (e *Entry) expect(field Field, what string, v tree.Value, kind tree.Kind) b
 	return v.Kind == kind
 }
 
+func (d *Dialect) isText(v tree.Value) bool {
+	return v.Kind == tree.String || d.LooseText && (v.Kind == tree.Number || v.Kind == tree.Bool)
+}
+
 func (e *Entry) text(field Field, attribute string, v tree.Value) manifest.Text {
-	if loose := e.dialect.LooseText && (v.Kind == tree.Number || v.Kind == tree.Bool); !loose {
+	if !e.dialect.isText(v) {
 		e.expect(field, attribute, v, tree.String)
 	}
 	return e.dialect.Expansion.parse(attribute, v.Text)

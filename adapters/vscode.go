@@ -19,7 +19,7 @@ var vsCode = Client{
 		return filepath.Join(data, "User", "mcp.json")
 	},
 	Project: []string{".vscode/mcp.json"},
-	Trust:   "its servers are trusted",
+	Trust:   "they are trusted",
 	Format:  document.JSONC,
 	Map:     Key{"servers"},
 	Dialect: &Dialect{

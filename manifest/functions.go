@@ -32,7 +32,7 @@ func (l *loader) functions() map[string]function.Function {
 	// These only move strings about, so references pass through them whole.
 	all := map[string]function.Function{
 		"coalescelist": stdlib.CoalesceListFunc, "concat": stdlib.ConcatFunc, "element": stdlib.ElementFunc,
-		"flatten": stdlib.FlattenFunc, "join": stdlib.JoinFunc, "keys": stdlib.KeysFunc, "lookup": stdlib.LookupFunc,
+		"flatten": stdlib.FlattenFunc, "join": stdlib.JoinFunc, "keys": stdlib.KeysFunc, "lookup": l.withoutReferences(stdlib.LookupFunc, 1),
 		"merge": stdlib.MergeFunc, "reverse": stdlib.ReverseListFunc, "slice": stdlib.SliceFunc,
 		"values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc, "tostring": stdlib.MakeToFunc(cty.String),
 		"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
@@ -47,14 +47,16 @@ func (l *loader) functions() map[string]function.Function {
 var errComputed = errors.New("a reference has no value until the server starts, so it can only stand inside a string. " +
 	`Use getenv("NAME", "default") for a value that is no secret`)
 
-// withoutReferences wraps f so that it refuses an argument that holds a reference.
-func (l *loader) withoutReferences(f function.Function) function.Function {
+// withoutReferences wraps f so that it refuses a reference in the arguments at those positions, or in any.
+func (l *loader) withoutReferences(f function.Function, positions ...int) function.Function {
 	return function.New(&function.Spec{
 		Params:   f.Params(),
 		VarParam: f.VarParam(),
 		Type: func(args []cty.Value) (cty.Type, error) {
-			if slices.ContainsFunc(args, l.holdsReference) {
-				return cty.NilType, errComputed
+			for i, arg := range args {
+				if (positions == nil || slices.Contains(positions, i)) && l.holdsReference(arg) {
+					return cty.NilType, errComputed
+				}
 			}
 			return f.ReturnTypeForValues(args)
 		},

@@ -93,7 +93,11 @@ func (l *loader) load(body *hclsyntax.Body) {
 	}
 
 	m := l.out
-	m.Program = l.path(l.attribute(body, "mcpsw_path"), false)
+	program := l.attribute(body, "mcpsw_path")
+	if m.Program = l.path(program, false); m.Scope == Project && strings.HasPrefix(m.Program, "~") {
+		l.report(program.at, diag.Errorf(diag.InvalidSpec, "a project's entries cannot name mcpsw by way of the home").
+			Next("remove mcpsw_path, and have mcpsw on PATH"))
+	}
 	m.OnlyInstalled = l.boolean(l.attribute(body, "only_installed"), false)
 	m.Defaults = l.targetList(body, l.Catalog.Defaults)
 	if m.Profiles = l.plains(body, "profiles"); l.Profiles != nil {

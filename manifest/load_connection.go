@@ -123,7 +123,7 @@ func (l *loader) address(v value) Text {
 		origin := whole[:strings.Index(whole, "//")+2]
 		host, _, _ := strings.Cut(whole[len(origin):], "/")
 		u, err := url.Parse(origin + host)
-		valid = err == nil && u.Hostname() != ""
+		valid = err == nil && u.Hostname() != "" && whole == strings.TrimSpace(whole)
 	}
 	if !valid {
 		l.mistyped(v, "an http or https address", `"https://example.com/mcp"`)

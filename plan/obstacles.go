@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,9 +29,8 @@ func (p *planner) findObstacles(s *site, f *file) {
 	}
 	if s.Fragile {
 		for _, m := range f.foreign(s.Map) {
-			if e := s.Read(m.Value); s.IsServer(m.Key) && e.Fatal() {
-				warn(diag.Warningf(diag.Blocked, "the entry %q is invalid, so %s loads no server: %s", m.Key, s.Name, e.Fault()).
-					At(s.place(s.Place(m.Key)...)).Next("repair or remove that entry"), "")
+			if s.IsServer(m.Key) {
+				s.checkLoads(s.Place(m.Key), m.Value)
 			}
 		}
 	}
@@ -48,6 +49,14 @@ func (p *planner) findObstacles(s *site, f *file) {
 	}
 	if s.InProject && s.Trust != "" && slices.ContainsFunc(s.steps, func(step Step) bool { return step.Action == Create || step.Action == Update }) {
 		warn(diag.Notef(diag.Blocked, "%s ignores a project's servers until %s", s.Name, s.Trust).In(s.file.Path), "")
+	}
+}
+
+// checkLoads warns of an entry that would keep the client from loading any.
+func (s *site) checkLoads(at []string, entry tree.Value) {
+	if e := s.DialectAt(at).Read(entry); e.Fatal() {
+		s.diagnostics = append(s.diagnostics, diag.Warningf(diag.Blocked, "the entry %q is invalid, so %s loads no server: %s", at[len(at)-1], s.Name, e.Fault()).
+			For(s.Name, "").At(s.place(at...)).Next("repair or remove that entry"))
 	}
 }
 
@@ -76,9 +85,18 @@ func (p *planner) noteBorrowing() {
 		}
 		t := p.target(c.Name, "")
 		for _, b := range t.Borrows {
-			lender := slices.IndexFunc(p.sites, func(s *site) bool { return s.file.Path == p.Machine.InHome(b.File) })
-			if off := p.Machine.Getenv(b.Variable); lender >= 0 && off != "0" && off != "false" && (t.Installed() || p.visits(t)) && !p.get(t.File, b.Switch...).Is(false) {
-				p.noteBorrowed(t, p.sites[lender], b)
+			file := p.Machine.InHome(b.File)
+			if t.InProject {
+				file = filepath.Join(p.Manifest.Dir, b.ProjectFile)
+			}
+			lender := slices.IndexFunc(p.sites, func(s *site) bool { return s.file.Path == file })
+			if lender < 0 || !t.Installed() && !p.visits(t) {
+				continue
+			}
+			if off := p.Machine.Getenv(b.Variable); t.InProject {
+				p.noteBorrowed(t, p.sites[lender], fmt.Sprintf("to prevent that, add it to the server's clients with client %q { enabled = false }", t.Name))
+			} else if off != "0" && off != "false" && !p.get(t.File, b.Switch...).Is(false) {
+				p.noteBorrowed(t, p.sites[lender], fmt.Sprintf("to prevent that, set %s = false in %s", strings.Join(b.Switch, "."), p.Machine.Abbreviate(t.File.Path)))
 			}
 		}
 	}
@@ -88,7 +106,7 @@ func (p *planner) visits(t *adapters.Target) bool {
 	return slices.ContainsFunc(p.sites, func(s *site) bool { return s.Target == t })
 }
 
-func (p *planner) noteBorrowed(t *adapters.Target, lender *site, b adapters.Borrowing) {
+func (p *planner) noteBorrowed(t *adapters.Target, lender *site, remedy string) {
 	has := map[string]bool{}
 	if found := p.Read(t.File, false); found.Err == nil {
 		for _, m := range found.Members(t.Map) {
@@ -102,8 +120,8 @@ func (p *planner) noteBorrowed(t *adapters.Target, lender *site, b adapters.Borr
 	}
 	for _, w := range lender.wants {
 		if !has[w.at[len(w.at)-1]] {
-			p.plan.Diagnostics = append(p.plan.Diagnostics, diag.Notef(diag.Borrowed, "%s is not given this server, but loads it from %s's file", t.Name, b.From).
-				For(t.Name, w.server.ID).In(lender.file.Path).Next("to prevent that, set %s = false in %s", strings.Join(b.Switch, "."), p.Machine.Abbreviate(t.File.Path)))
+			p.plan.Diagnostics = append(p.plan.Diagnostics, diag.Notef(diag.Borrowed, "%s is not given this server, but loads it from %s's file", t.Name, lender.Name).
+				For(t.Name, w.server.ID).In(lender.file.Path).Next("%s", remedy))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/tree"
 	"github.com/mcpsw/mcpsw/plan/observe"
 )
 
@@ -63,15 +64,28 @@ func Survey(in Input) *Overview {
 			rows[d.ID].Declared, rows[d.ID].Active = true, d.Active
 		}
 	}
-	managed := map[string]bool{}
+	onRecord := map[EntryKey][]Record{}
+	for _, r := range in.Ledger.Records {
+		if r.Sensitive != nil {
+			onRecord[r.Entry()] = append(onRecord[r.Entry()], r)
+		}
+	}
+	// shown reads an entry without the secrets that are known to be in it.
+	shown := func(t *adapters.Target, at Slot, entry tree.Value, secrets []string) manifest.Server {
+		for _, r := range onRecord[at.Entry()] {
+			secrets = append(secrets, r.SecretsIn(entry)...)
+		}
+		server, _ := t.DialectAt(at.At).Read(Hide(entry, secrets)).Server()
+		return server
+	}
+	managed := map[EntryKey]bool{}
 	for _, s := range p.Steps {
 		if s.Action == Keep && s.Now == nil {
 			continue
 		}
-		found := planner.target(s.Client, s.Like).DialectAt(s.At).Read(s.Before)
-		set(s.Server, s.Client, s.status(found), func() manifest.Server { server, _ := found.Server(); return server })
-		managed[keyOf(append([]string{s.Client}, s.At...))] = true
-		managed[keyOf(slices.Concat([]string{s.Client}, s.At[:len(s.At)-1], []string{s.From}))] = true
+		t := planner.target(s.Client, s.Like)
+		set(s.Server, s.Client, s.status(t.DialectAt(s.At).Read(s.Before)), func() manifest.Server { return shown(t, s.Slot, s.Before, s.Exposed()) })
+		managed[s.Entry()], managed[Slot{File: s.File, At: s.Former()}.Entry()] = true, true
 	}
 	for _, omitted := range p.Omitted {
 		set(omitted.Server, omitted.Client, omitted.Status, func() manifest.Server { return manifest.Server{} })
@@ -87,8 +101,8 @@ func Survey(in Input) *Overview {
 			o.Diagnostics = append(o.Diagnostics, d)
 		}
 		for _, e := range found.Servers(t) {
-			if !managed[keyOf(append([]string{t.Name}, e.At...))] {
-				set(e.Name(), t.Name, Unmanaged, func() manifest.Server { server, _ := e.Server(); return server })
+			if at := (Slot{File: t.File.Path, At: e.At}); !managed[at.Entry()] {
+				set(e.Name(), t.Name, Unmanaged, func() manifest.Server { return shown(t, at, e.Value, nil) })
 			}
 		}
 		for _, e := range found.PerDirectory(t) {

@@ -113,7 +113,7 @@ func (u *undoer) remove(s *Step, d Done, dialect *adapters.Dialect) (drifted boo
 	u.plan.Park(s, dialect, cmp.Or(s.Was, d.Now), u.Machine)
 	asWritten := untouched && len(s.Before.Members) == len(d.Wrote)
 	extended := s.Was != nil && slices.ContainsFunc(s.Was.Fields, func(f Field) bool { return d.Now.fingerprint(f.Name) == "" })
-	return !asWritten && (extended || edited(d.Now, dialect.Read(s.Before), nil))
+	return !asWritten && (extended || d.Now.editedIn(dialect.Read(s.Before)))
 }
 
 // revert undoes an update, leaf by leaf.
@@ -220,4 +220,9 @@ func (u *undoer) report(s *Step, d diag.Diagnostic) {
 // DialectOf returns the dialect of a slot's entry, for the plans that are made without a manifest.
 func (p *Plan) DialectOf(slot Slot) *adapters.Dialect {
 	return adapters.DialectOf(slot.Like, p.Project != "", slot.At)
+}
+
+// editedIn reports whether an owned field of the entry is no longer as it was written.
+func (r *Record) editedIn(found *adapters.Entry) bool {
+	return slices.ContainsFunc(r.Fields, func(f Field) bool { return found.Fingerprint(f.Name) != f.Fingerprint })
 }

@@ -27,9 +27,15 @@ type entry struct {
 	from string
 }
 
-func (e *entry) wanted() bool {
-	return slices.ContainsFunc(e.claims, func(c claim) bool { return c.want != nil })
+// wanter returns the first claim that wants the entry, or nil.
+func (e *entry) wanter() *claim {
+	if i := slices.IndexFunc(e.claims, func(c claim) bool { return c.want != nil }); i >= 0 {
+		return &e.claims[i]
+	}
+	return nil
 }
+
+func (e *entry) wanted() bool { return e.wanter() != nil }
 
 // file is the entries of one file that are wanted or on record, in order.
 type file struct {
@@ -63,6 +69,9 @@ func (p *planner) settle(sites []*site) {
 	}
 	for _, s := range sites {
 		p.findObstacles(s, f)
+		if len(sites) > 1 {
+			s.checkUnwanted(f)
+		}
 	}
 }
 
@@ -120,7 +129,7 @@ func (f *file) findRenames() {
 		if e.found.Exists() || !e.wanted() {
 			continue
 		}
-		server, parent := e.claims[0].want.server, e.at[:len(e.at)-1]
+		server, parent := e.wanter().want.server, e.at[:len(e.at)-1]
 		old := left[server.ID]
 		if old == nil && server.RenamedFrom != "" {
 			if old = left[server.RenamedFrom]; old == nil {
@@ -146,7 +155,7 @@ func (p *planner) step(e *entry, c claim) Step {
 		s.Server = c.was.Server
 	}
 	s.WasParked = p.Ledger.Parked[parking(s.File, s.Server)]
-	s.NowParked, s.Secrets = s.WasParked, c.was.SecretsIn(e.found)
+	s.NowParked, s.Secrets = s.WasParked, append(c.was.SecretsIn(e.found), e.holder.SecretsIn(e.found)...)
 	return s
 }
 
@@ -175,6 +184,9 @@ func (p *planner) converge(e *entry) {
 			}
 			p.flag(c.site, &s, e)
 		}
+		if c.Fragile && !after.Equal(w.Entry.Value) {
+			c.checkLoads(e.at, after)
+		}
 		if len(e.claims) > 1 {
 			c.checkShared(e, after, w)
 		}
@@ -184,59 +196,65 @@ func (p *planner) converge(e *entry) {
 
 // merge returns what a wanted entry becomes, and whether getting there overwrites someone's work.
 func (p *planner) merge(e *entry) (after tree.Value, remarks []string, flag diag.Code) {
-	after, flag = e.found, diag.Conflict
-	overwrites := false
+	after = e.found
+	// A client that leaves a shared entry takes its own keys along.
 	for _, c := range e.claims {
-		w := c.want
-		var said []string
-		switch {
-		case c.was != nil && !e.found.Exists():
-			remarks = append(remarks, "it was removed outside mcpsw")
-		case c.was != nil && flag != "" && w == nil:
-			flag = driftIf(edited(c.was, c.DialectAt(e.at).Read(e.found), nil))
+		if c.want == nil && e.holder == nil && after.Kind == tree.Map {
+			after = c.DialectAt(e.at).Read(after).WithoutOptions(withRecorded(nil, c.was))
 		}
-		switch {
-		case w == nil:
+	}
+	for _, c := range e.claims {
+		if c.was != nil && !e.found.Exists() {
+			remarks = append(remarks, "it was removed outside mcpsw")
+		}
+		var said []string
+		switch w := c.want; {
+		case w == nil || after.Equal(w.Entry.Value):
 		case !after.Exists():
 			after, said = p.unpark(c)
-		case after.Equal(w.Entry.Value):
-			if c.was != nil {
-				flag = ""
-			}
 		default:
-			found, fields := c.DialectAt(e.at).Read(after), w.Fields
-			if c.was != nil {
-				fields = withRecorded(fields, c.was)
-				if flag != "" {
-					flag = driftIf(edited(c.was, found, w.Entry))
-				}
-			}
-			after, said = adapters.Merge(found, w.Entry, fields)
-			overwrites = overwrites || !after.Equal(found.Value)
+			after, said = adapters.Merge(c.DialectAt(e.at).Read(after), w.Entry, withRecorded(w.Fields, c.was))
 		}
 		remarks = append(remarks, said...)
 	}
-	if !overwrites || !e.found.Exists() {
-		flag = ""
+	switch {
+	case !e.found.Exists() || after.Equal(e.found):
+	case !slices.ContainsFunc(e.claims, func(c claim) bool { return c.was != nil }):
+		flag = diag.Conflict
+	default:
+		flag = e.drift()
+	}
+	if e.from != "" {
+		after = e.wanter().want.Entry.NameIn(after)
 	}
 	return after, slices.Compact(remarks), flag
 }
 
-func driftIf(edited bool) diag.Code {
-	if edited {
-		return diag.Drift
+// drift flags an entry with an owned field that is neither as any client's record has it, nor as it is wanted now.
+func (e *entry) drift() diag.Code {
+	intact := map[adapters.Field]bool{}
+	for _, c := range e.claims {
+		if c.was == nil {
+			continue
+		}
+		found := c.DialectAt(e.at).Read(e.found)
+		for _, f := range c.was.Fields {
+			intact[f.Name] = intact[f.Name] || c.want != nil && found.Same(c.want.Entry, f.Name) || found.Fingerprint(f.Name) == f.Fingerprint
+		}
+	}
+	for _, is := range intact {
+		if !is {
+			return diag.Drift
+		}
 	}
 	return ""
 }
 
-// edited reports whether an owned field is no longer as it was written, nor as it is wanted now.
-func edited(r *Record, found, wanted *adapters.Entry) bool {
-	return slices.ContainsFunc(r.Fields, func(f Field) bool {
-		return (wanted == nil || !found.Same(wanted, f.Name)) && found.Fingerprint(f.Name) != f.Fingerprint
-	})
-}
-
+// withRecorded adds the fields of a record, which may be nil.
 func withRecorded(fields []adapters.Field, r *Record) []adapters.Field {
+	if r == nil {
+		return fields
+	}
 	for _, f := range r.Fields {
 		if !slices.Contains(fields, f.Name) {
 			fields = append(slices.Clip(fields), f.Name)
@@ -254,26 +272,16 @@ func Fingerprints(e *adapters.Entry, fields []adapters.Field) []Field {
 	return prints
 }
 
-// checkShared refuses an entry that cannot suit all the clients that read its file.
-func (s *site) checkShared(e *entry, after tree.Value, w *want) {
-	final := s.DialectAt(e.at).Read(after)
-	if slices.ContainsFunc(w.Fields, func(field adapters.Field) bool { return !final.Same(w.Entry, field) }) {
-		s.diagnostics = append(s.diagnostics, diag.Errorf(diag.InvalidSpec, "%s shares this file with a client that needs another entry for the server", s.Name).
-			For(s.Name, w.server.ID).In(s.file.Path).Next("make their client blocks agree, or target only one of them"))
-	}
-}
-
 // release deletes an entry that is no longer wanted, unless someone else wants it or destroy must spare it.
 func (p *planner) release(e *entry) {
-	stays, drifted := !e.found.Exists() || e.holder != nil, true
+	stays := !e.found.Exists() || e.holder != nil
 	for _, c := range e.claims {
 		stays = stays || p.Goal == Destroy && !c.was.Created
-		drifted = drifted && edited(c.was, c.DialectAt(e.at).Read(e.found), nil)
 	}
 	for _, c := range e.claims {
 		s := p.step(e, c)
 		if !stays {
-			s.Action, s.After, s.Flag = Delete, tree.Value{}, driftIf(drifted)
+			s.Action, s.After, s.Flag = Delete, tree.Value{}, e.drift()
 			p.park(&s, c)
 			p.flag(c.site, &s, e)
 		}

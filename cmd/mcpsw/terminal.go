@@ -25,7 +25,9 @@ func (s *session) printer(f *os.File) *view.Printer {
 	if width <= 0 {
 		width = defaultWidth
 	}
-	return view.NewPrinter(f, color, width, s.machine)
+	p := view.NewPrinter(f, color, width, s.machine)
+	p.Terminal = err == nil
+	return p
 }
 
 // interactive reports whether there is a person to ask.

@@ -50,20 +50,37 @@ func (p *Printer) diagnostic(d diag.Diagnostic, servers []string) {
 	if d.Client != "" && !strings.Contains(d.Message, d.Client) {
 		subject = strings.TrimPrefix(subject+" in "+d.Client, " in ")
 	}
+	column := len(d.Severity) + 1 + len(d.Code)
+	part := func(style Style, text string) {
+		if column += 2 + len(text); p.Terminal && column > p.Width {
+			p.End()
+			column = 2 + len(text)
+		}
+		p.Write(style, "  "+text)
+	}
 	if subject != "" {
-		p.Write(Bold, "  "+subject)
+		part(Bold, subject)
 	}
 	if d.File != "" && (d.Severity != diag.Note || d.Line == 0) {
 		d.File = p.Path(d.File)
-		p.Write(Plain, fmt.Sprint("  ", d.Place))
+		part(Plain, d.Place.String())
 	}
 	p.End()
-	p.Line(Plain, "  %s", d.Message)
+	p.sentence(Plain, 2, d.Message)
 	if d.Excerpt != "" {
 		p.Write(Faint, fmt.Sprintf("  %4d | ", d.Line))
 		p.Line(Plain, "%s", d.Excerpt)
 	}
 	if d.Hint != "" {
-		p.Line(Faint, "  next: %s", d.Hint)
+		p.sentence(Faint, len("  next: "), "next: "+d.Hint)
+	}
+}
+
+// sentence prints an indented line, which only a terminal gets in pieces, so that logs can be searched.
+func (p *Printer) sentence(style Style, indent int, text string) {
+	if p.Write(Plain, "  "); p.Terminal {
+		p.Wrap(style, 2, indent, text)
+	} else {
+		p.Line(style, "%s", text)
 	}
 }

@@ -27,11 +27,8 @@ func diff(s *plan.Step, showSecrets bool) []line {
 	if !showSecrets {
 		before, after = Masked(s)
 	}
-	format, from := adapters.FileOf(s.Like, s.File).Format, s.At
-	if s.From != "" {
-		from = append(slices.Clone(s.At[:len(s.At)-1]), s.From)
-	}
-	old, changed := render(format, from, before), render(format, s.At, after)
+	format := adapters.FileOf(s.Like, s.File).Format
+	old, changed := render(format, s.Former(), before), render(format, s.At, after)
 	if old == "" || changed == "" {
 		return appendLines(appendLines(nil, "-", old), "+", changed)
 	}

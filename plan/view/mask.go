@@ -20,7 +20,7 @@ func Masked(s *plan.Step) (before, after tree.Value) {
 	// A value that is private in one place is hidden wherever else it stands.
 	m.learn(s.Before, "", false)
 	slices.SortFunc(m.secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	before, after = m.mask(s.Before, "", false), m.mask(s.After, "", false)
+	before, after = m.mask(plan.Hide(s.Before, s.Exposed()), "", false), m.mask(s.After, "", false)
 	if len(s.Secrets) > 0 {
 		before = hideFormer(before, after)
 	}
@@ -58,6 +58,8 @@ func (m *masker) learn(v tree.Value, name string, hidden bool) {
 }
 
 func (m *masker) mask(v tree.Value, name string, hidden bool) tree.Value {
+	// Variables and headers are private also where someone wrote them as a list or a line.
+	hidden = hidden || slices.Contains([]string{"env", "envs", "environment", "headers", "http_headers"}, name)
 	switch v.Kind {
 	case tree.Map:
 		members, hidden := make([]tree.Member, len(v.Members)), hidden || private(name)

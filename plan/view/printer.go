@@ -32,9 +32,10 @@ const (
 type Printer struct {
 	w     *bufio.Writer
 	color bool
-	// Width is the number of columns to fit.
-	Width   int
-	machine manifest.Machine
+	// Width is the number of columns to fit, and Terminal is set when they are a screen's.
+	Width    int
+	Terminal bool
+	machine  manifest.Machine
 }
 
 // NewPrinter returns a printer that buffers until Flush.

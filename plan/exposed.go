@@ -1,0 +1,69 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/credential"
+	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/tree"
+)
+
+// Exposed returns the strings of Before that may be the value of a reference, whatever they look like: those
+// that a reference replaces, and, in an entry that goes, any that its client may have saved expanded.
+func (s *Step) Exposed() (texts []string) {
+	c := adapters.Named(s.Like)
+	if c == nil {
+		return nil
+	}
+	expanded := s.Action == Delete && s.Flag == diag.Drift && c.SavesExpanded
+	if s.Action != Update && !expanded {
+		return nil
+	}
+	dialect := c.DialectAt(s.At)
+	was, _ := dialect.Read(s.Before).Server()
+	now, _ := dialect.Read(s.After).Server()
+	gained, kept := references(now), stringsIn(s.After)
+	for attribute, n := range references(was) {
+		gained[attribute] -= n
+	}
+	for site, text := range was.Texts() {
+		word, plain := text.Plain()
+		if plain && (site.Attribute == "args" || site.Attribute == "url") && (expanded || gained[site.Attribute] > 0) && !slices.Contains(kept, word) {
+			texts = append(texts, word)
+		}
+	}
+	return texts
+}
+
+// Hide masks the given strings wherever an entry has them.
+func Hide(entry tree.Value, texts []string) tree.Value {
+	if len(texts) == 0 {
+		return entry
+	}
+	if entry.Kind == tree.String && entry.Text != "" && slices.Contains(texts, entry.Text) {
+		return tree.Str(credential.Hidden)
+	}
+	entry.Items, entry.Members = slices.Clone(entry.Items), slices.Clone(entry.Members)
+	for i, item := range entry.Items {
+		entry.Items[i] = Hide(item, texts)
+	}
+	for i, m := range entry.Members {
+		entry.Members[i].Value = Hide(m.Value, texts)
+	}
+	return entry
+}
+
+// references counts a server's references by attribute.
+func references(s manifest.Server) map[string]int {
+	counts := map[string]int{}
+	for site, text := range s.Texts() {
+		for _, part := range text {
+			if part.Raw || part.Ref != nil && part.Ref.Dir == "" {
+				counts[site.Attribute]++
+			}
+		}
+	}
+	return counts
+}
