@@ -1,11 +1,13 @@
 package adapters
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcpsw/mcpsw/adapters/document"
 	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/tree"
 )
 
 var codex = Client{
@@ -50,7 +52,21 @@ var codexDialect = &Dialect{
 
 	RemoteOnly: []string{"oauth", "oauth_resource"},
 	Fatal:      []string{"bearer_token"},
+	Invalid:    unknownApprovalMode,
 	Fragile:    true, StrictKeys: true,
+}
+
+func unknownApprovalMode(entry tree.Value) string {
+	modes := []tree.Value{entry.Get("default_tools_approval_mode")}
+	for _, tool := range entry.Get("tools").Members {
+		modes = append(modes, tool.Value.Get("approval_mode"))
+	}
+	for _, mode := range modes {
+		if mode.Exists() && !slices.Contains([]string{"auto", "prompt", "writes", "approve"}, mode.Text) {
+			return "an approval mode is not auto, prompt, writes or approve"
+		}
+	}
+	return ""
 }
 
 // codexStrays reads what other tools left under mcp.servers, in Codex's spelling or in their own.

@@ -110,6 +110,40 @@ func TestEquivalentSpellings(t *testing.T) {
 	}
 }
 
+func TestFatalEntries(t *testing.T) {
+	for _, c := range []struct {
+		client, entry string
+		fatal         bool
+	}{
+		{"codex", `{"command":"c","default_tools_approval_mode":"writes","tools":{"t":{"approval_mode":"approve"}}}`, false},
+		{"codex", `{"command":"c","default_tools_approval_mode":"always"}`, true},
+		{"codex", `{"command":"c","tools":{"t":{"approval_mode":"never"}}}`, true},
+		{"openclaw", `{"command":"c","toolFilter":{"include":["t"]}}`, false},
+		{"openclaw", `{"command":"c","toolFilter":{"include":[]}}`, true},
+		{"openclaw", `{"command":"c","toolFilter":{"allow":["t"]}}`, true},
+	} {
+		if read(t, c.client, c.entry).Fatal() != c.fatal {
+			t.Errorf("%s: %s: fatal is not %v", c.client, c.entry, c.fatal)
+		}
+	}
+}
+
+func TestShimsOnWindows(t *testing.T) {
+	windows := manifest.Machine{OS: "windows", Getenv: func(string) string { return "" }}
+	for _, c := range []struct{ path, command, want string }{
+		{`C:\Users\me\.claude.json`, "npx", "cmd"},
+		{`C:\Users\me\.claude.json`, "npx.cmd", "npx.cmd"},
+		{`\\wsl$\Debian\home\me\.claude.json`, "npx", "npx"},
+		{`//WSL.localhost/Debian/home/me/.claude.json`, "npx", "npx"},
+	} {
+		target := NewTarget("claude-code", "", &manifest.Manifest{Clients: map[string]manifest.Client{"claude-code": {Path: c.path}}}, windows)
+		server := manifest.Server{Transport: manifest.Stdio, Command: manifest.Literal(c.command)}
+		if got := target.Deliver(target.Dialect, manifest.Target{Name: "s", Server: server}).Entry.Value.Get("command").Text; got != c.want {
+			t.Errorf("%s in %s: got %s, want %s", c.command, c.path, got, c.want)
+		}
+	}
+}
+
 func read(t *testing.T, client, text string) *Entry {
 	var v tree.Value
 	if err := v.UnmarshalJSON([]byte(text)); err != nil {

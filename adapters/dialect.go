@@ -69,8 +69,9 @@ type Dialect struct {
 	// Fragile is set when one invalid entry loses all servers, unless Tolerates accepts it.
 	Fragile   bool
 	Tolerates func(entry tree.Value) bool
-	// Fatal lists the keys that make an entry invalid.
-	Fatal []string
+	// Fatal lists the keys that make an entry invalid, and Invalid returns any other reason, or "".
+	Fatal   []string
+	Invalid func(entry tree.Value) string
 	// StrictKeys makes a key of the other transport invalid.
 	StrictKeys bool
 	// LooseText accepts numbers and booleans where text belongs.

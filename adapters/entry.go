@@ -38,6 +38,9 @@ func (e *Entry) Fault() string {
 			return "it has the key " + key
 		}
 	}
+	if e.dialect.Invalid != nil {
+		return e.dialect.Invalid(e.Value)
+	}
 	return ""
 }
 

@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters/document"
@@ -10,7 +11,15 @@ import (
 
 var gemini = Client{
 	Name: "gemini", Title: "Gemini CLI", Evidence: Ran,
-	Locate:        inDir("GEMINI_CLI_HOME", "", ".gemini/settings.json"),
+	Locate: inDir("GEMINI_CLI_HOME", "", ".gemini/settings.json"),
+	Marks: func(m manifest.Machine) []string {
+		dir := filepath.Join(m.Dir("GEMINI_CLI_HOME"), ".gemini")
+		if exists(filepath.Join(dir, "config")) {
+			// Antigravity makes the directory too.
+			return []string{filepath.Join(dir, "installation_id")}
+		}
+		return []string{dir}
+	},
 	Program:       "gemini",
 	Project:       []string{".gemini/settings.json"},
 	Trust:         "the folder is trusted",

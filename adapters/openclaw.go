@@ -48,6 +48,14 @@ var openClaw = Client{
 			"disabled", "timeout", "connectTimeout", "connect_timeout", "workingDirectory",
 			"supports_parallel_tool_calls", "ssl_verify", "client_cert", "client_key",
 		},
+		Invalid: func(entry tree.Value) string {
+			for _, list := range entry.Get("toolFilter").Members {
+				if list.Key != "include" && list.Key != "exclude" || len(list.Value.Items) == 0 {
+					return "toolFilter takes only include and exclude, and neither can be empty"
+				}
+			}
+			return ""
+		},
 		Tolerates: func(entry tree.Value) bool { return !entry.Get("command").Exists() && !entry.Get("url").Exists() },
 	},
 	NameRule:  reserved("__proto__"),

@@ -117,8 +117,7 @@ func (l *loader) address(v value) Text {
 	if len(text) == 0 || len(l.diags) > reported || text[0].Ref != nil || text[0].Raw {
 		return text
 	}
-	start := strings.ToLower(text[0].Text)
-	valid := strings.HasPrefix(start, "https://") || strings.HasPrefix(start, "http://")
+	valid := HasWebScheme(text[0].Text)
 	if whole, plain := text.Plain(); plain && valid {
 		origin := whole[:strings.Index(whole, "//")+2]
 		host, _, _ := strings.Cut(whole[len(origin):], "/")
@@ -130,6 +129,12 @@ func (l *loader) address(v value) Text {
 	}
 	l.warnOfCredential(v, "", text)
 	return text
+}
+
+// HasWebScheme reports whether text starts as an http or https address does.
+func HasWebScheme(text string) bool {
+	text = strings.ToLower(text)
+	return strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://")
 }
 
 // pairs merges env or headers into the inherited ones, where null removes a name. Header names ignore case.

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/manifest"
@@ -54,7 +55,7 @@ func (p *planner) gatherRequests() {
 	}
 }
 
-// revealSecrets reads each inline secret once, and holds back the servers that need a missing one.
+// revealSecrets reads each inline secret once, and holds back the servers that need a missing or unfit one.
 func (p *planner) revealSecrets() {
 	missing := map[*manifest.Secret]error{}
 	for _, s := range p.sites {
@@ -63,7 +64,11 @@ func (p *planner) revealSecrets() {
 				if _, known := p.values[secret]; !known {
 					p.values[secret], missing[secret] = p.Reveal(secret)
 				}
-				if err := missing[secret]; err != nil && !p.held[r.server.ID] {
+				err := missing[secret]
+				if err == nil {
+					err = misfit(secret, p.values[secret], r.Server)
+				}
+				if err != nil && !p.held[r.server.ID] {
 					p.held[r.server.ID] = true
 					d := diag.From(err)[0].For("", r.server.ID).At(r.server.Place)
 					d.Severity, d.Message = diag.Warning, d.Message+"; the server's entries stay as they are"
@@ -72,6 +77,26 @@ func (p *planner) revealSecrets() {
 			}
 		}
 	}
+}
+
+// misfit refuses an inline value that cannot stand where the server has it. Some clients would load no server at all.
+func misfit(secret *manifest.Secret, value string, s manifest.Server) error {
+	for site, text := range s.Texts() {
+		cause := ""
+		switch at := slices.IndexFunc(text, func(p manifest.Part) bool { return p.Ref == secret }); {
+		case at < 0:
+		case !utf8.ValidString(value):
+			cause = "is not UTF-8 text"
+		case s.Transport != manifest.Stdio && strings.ContainsAny(value, "\r\n"):
+			cause = "holds a line break, which " + site.Attribute + " cannot"
+		case site.Attribute == "url" && at == 0 && !manifest.HasWebScheme(value):
+			cause = "starts the url, and is no http or https address"
+		}
+		if cause != "" {
+			return diag.Errorf(diag.SecretMissing, "the value of %s %s", secret, cause).Next("correct the secret's value")
+		}
+	}
+	return nil
 }
 
 // inlined returns the secrets whose values the request's entry holds.

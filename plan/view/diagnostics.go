@@ -63,7 +63,7 @@ func (p *Printer) diagnostic(d diag.Diagnostic, servers []string) {
 	}
 	if d.File != "" && (d.Severity != diag.Note || d.Line == 0) {
 		d.File = p.Path(d.File)
-		part(Plain, d.Place.String())
+		part(Plain, fmt.Sprint(d.Place))
 	}
 	p.End()
 	p.sentence(Plain, 2, d.Message)
