@@ -50,6 +50,11 @@ func TestMask(t *testing.T) {
 		{"", "git+https://github.com/a/b@9f86d081884c7d659a2feaa0c55ad0159f86d081"},
 		{"", "/nix/store/9f86d081884c7d659a2feaa0c55ad015-node/bin/node"}, {"", `C:\Users\me\1cb4becc994cbb021cb4becc\bin`},
 		{"", "Use a bearer token here"},
+		{"", "postgres://me:«ab/c+d»@db/app"}, {"", "https://me:«it's»@x.example/"}, {"DSN", "me:«a:b»@tcp(db:3306)/app"}, {"DSN", "me:${PW}@tcp(db)/app"},
+		{"", "http://localhost:3000/@me/mcp"}, {"", "http://localhost:${PORT}/@me"}, {"", "file://C:/npm/@scope/x"}, {"", "http://[::1]:80/@me"},
+		{"DB_PASS", "«/Xy7k»"}, {"PWD", "/app"}, {"APP_SECRET", "«123456»"}, {"TOKEN_REFRESH", "3600"}, {"AUTH", "1"}, {"--auth", "interactive"},
+		{"--db-password", "«ab/cd1»"}, {"PGPASSWORD", "mcp/postgres"}, {"", "https://x.example/?key=«<your key>»&a=b"},
+		{"OPENAIKEY", "«abc»"}, {"PUBLICKEY", "abc"}, {"VALKEY_DB", "main"}, {"DBPASS", "«abc»"}, {"WALLET_MNEMONIC", "«a b c»"}, {"SEED_PHRASE", "«a b»"},
 	} {
 		if plain, want := marked(c[1]); Mask(c[0], plain) != want {
 			t.Errorf("Mask(%q, %q) = %q, want %q", c[0], plain, Mask(c[0], plain), want)
@@ -76,7 +81,7 @@ func TestMaskLine(t *testing.T) {
 
 func TestSpansAreOrderedAndInside(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"token", "--key", "=", ":", " ", `"`, `\`, "'", "://", "@", "/", "?", ";", ",", "-", "Bearer ", "a",
-		"q7Zp2Lm9Xc4Vb8Nw1Kd5Rt3Y", "-----BEGIN", " PRIVATE KEY-----", "é", "%", "$", "${", ":-", "}"})
+		"q7Zp2Lm9Xc4Vb8Nw1Kd5Rt3Y", "-----BEGIN", " PRIVATE KEY-----", "é", "%", "$", "${", ":-", "}", "@tcp(", "<", ">"})
 	rapid.Check(t, func(t *rapid.T) {
 		for range 100 {
 			text := strings.Join(rapid.SliceOfN(pieces, 0, 10).Draw(t, "text"), "")

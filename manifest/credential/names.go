@@ -43,6 +43,12 @@ func namesPassword(name string) bool {
 	return strings.Contains(name, "pass") || strings.Contains(name, "pwd")
 }
 
+// namesQuantity reports whether a number under a credential's name counts something: TOKENS, TOKEN_REFRESH.
+func namesQuantity(name string) bool {
+	all := words(nil, name)
+	return len(all) == 0 || strings.HasSuffix(all[len(all)-1], "s") || !secretWord(all[len(all)-1], "")
+}
+
 // words appends the lower-case words of snake_case, kebab-case or camelCase. Anything else has none.
 func words(out []string, name string) []string {
 	if len(name) > 100 {
@@ -77,11 +83,17 @@ func secretWord(word, previous string) bool {
 			return false
 		}
 		return true
-	case "pass", "pwd", "pw", "pat", "auth", "authorization", "bearer", "jwt", "cookie", "cookies", "sig", "signature",
+	case "phrase":
+		return previous == "seed" || previous == "recovery"
+	case "mnemonic", "dbpass", "pass", "pw", "pat", "auth", "authorization", "bearer", "jwt", "cookie", "cookies", "sig", "signature",
 		"credential", "credentials", "creds", "tokens", "secrets":
 		return true
 	}
-	for _, end := range [...]string{"token", "secret", "password", "passwd", "passphrase", "passcode", "apikey", "accesskey", "secretkey", "privatekey", "authkey", "appkey"} {
+	// OPENAIKEY, but neither HOTKEY nor VALKEY.
+	if owner, ok := strings.CutSuffix(word, "key"); ok && len(owner) > 4 {
+		return secretWord("key", owner)
+	}
+	for _, end := range [...]string{"token", "secret", "password", "passwd", "pwd", "passphrase", "passcode", "apikey", "authkey", "appkey"} {
 		if strings.HasSuffix(word, end) {
 			return true
 		}

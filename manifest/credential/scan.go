@@ -32,6 +32,15 @@ func (s *scanner) skip(from int, characters string) int {
 	return len(s.text) - len(strings.TrimLeft(s.text[from:], characters))
 }
 
+// token returns the text from an offset to the next space or double quote, if that is near.
+func (s *scanner) token(from int) string {
+	text := s.text[from:min(from+256, len(s.text))]
+	if end := strings.IndexAny(text, " \t\r\n\""); end >= 0 {
+		return text[:end]
+	}
+	return text
+}
+
 func (s *scanner) scan() {
 	if !s.public && isBlob(s.text) && !strings.Contains(strings.TrimRight(s.text, "="), "=") {
 		s.add("", 0, len(s.text))
@@ -82,6 +91,11 @@ func (s *scanner) introduced(word string, start, end int) int {
 	switch {
 	case strings.HasPrefix(rest, "://"):
 		return s.url(end + len("://"))
+	case strings.HasPrefix(rest, ":") && strings.Index(s.token(end), "@tcp(") > 1 && !isReference(rest[1:]):
+		// MySQL's user:password@tcp(host).
+		to := end + strings.Index(s.token(end), "@tcp(")
+		s.add("password", end+1, to)
+		return to
 	case word == "-----BEGIN":
 		return s.privateKey(start)
 	case strings.HasPrefix(rest, " ") && (strings.EqualFold(word, "bearer") || word == "Basic"):
@@ -134,6 +148,8 @@ func (s *scanner) assignment(name string, start, end int) int {
 	case rest[0] == '"' || rest[0] == '\'':
 		from++
 		to = s.closingQuote(from, rest[0])
+	case rest[0] == '<' && tight && !s.prose && strings.Contains(rest[:min(len(rest), 60)], ">"):
+		to = s.until(from, ">") + 1
 	case rest[0] == '{' || rest[0] == '[' || s.prose && isExpression(rest):
 		return 0
 	case start == 0 && !s.prose:
@@ -196,6 +212,10 @@ func schemeLength(value string) int {
 func (s *scanner) url(from int) int {
 	const ends = " \t\r\n\"'`<>\\"
 	host := s.until(from, "/"+ends)
+	// Where no port follows the colon, it is a password with a slash or an apostrophe that nobody escaped.
+	if _, port, _ := strings.Cut(s.text[from:host], ":"); !only(port, digits+",;") && !strings.ContainsAny(s.text[from:host], "@[{$?") {
+		host = max(host, from+strings.IndexByte(s.token(from), '@')+1)
+	}
 	if at := strings.LastIndexByte(s.text[from:host], '@'); at >= 0 {
 		user, password, both := strings.Cut(s.text[from:from+at], ":")
 		if issued(user) || random(user, 16) {

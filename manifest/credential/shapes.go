@@ -120,18 +120,24 @@ func isReference(s string) bool {
 
 // harmless reports whether a value is plainly no credential, although its name suggests one.
 func harmless(name, value string) bool {
-	if strings.TrimSpace(value) == "" || isReference(value) || isPath(value) {
+	// A path at the root is a plain word, and a key may start with a slash too.
+	atRoot := strings.LastIndexByte(value, '/') == 0
+	if strings.TrimSpace(value) == "" || isReference(value) || isPath(value) && (!atRoot || only(value, smalls+"/._-")) {
 		return true
 	}
-	if namesPassword(name) && len(value) > 1 && value != "true" && value != "false" && !strings.HasPrefix(value, "--") && value != "-e" && !isImage(value) {
+	// After `docker run -e PGPASSWORD` comes the image, but after --password the password.
+	image := isImage(value) && !strings.HasPrefix(name, "-")
+	if namesPassword(name) && len(value) > 1 && value != "true" && value != "false" && !strings.HasPrefix(value, "--") && value != "-e" && !image {
 		return false
 	}
 	switch strings.ToLower(value) {
-	case "true", "false", "yes", "no", "on", "off", "none", "null", "auto", "oauth", "oauth2", "bearer", "basic", "token", "required", "optional":
+	case "true", "false", "yes", "no", "on", "off", "none", "null", "auto", "oauth", "oauth2", "bearer", "basic", "token", "required", "optional",
+		"interactive", "browser", "pat", "apikey", "api-key", "api_key", "jwt", "env", "default":
 		return true
 	}
 	isFlag := value[0] == '-' && (len(value) == 2 || value[min(1, len(value)-1)] == '-')
-	return isFlag || len(value) <= 6 && only(value, digits) || isImage(value)
+	isNumber := only(value, digits) && (len(value) < 4 || len(value) <= 6 && namesQuantity(name))
+	return isFlag || isNumber || isImage(value)
 }
 
 // isImage reports whether s is a container image, a package or a relative path: small letters around a slash.
