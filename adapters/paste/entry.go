@@ -59,8 +59,9 @@ func normalised(v tree.Value) tree.Value {
 			rename(name, names[0])
 		}
 	}
-	if words := commandWords(v); len(words) > 0 {
-		v = v.With([]string{"command"}, words[0]).With([]string{"args"}, tree.ListOf(slices.Concat(words[1:], v.Get("args").Items)...))
+	// Arguments that are no list stay as they are, to be refused.
+	if words, args := commandWords(v.Get("command")), v.Get("args"); len(words) > 0 && (args.Kind == tree.List || args.Kind <= tree.Null) {
+		v = v.With([]string{"command"}, words[0]).With([]string{"args"}, tree.ListOf(slices.Concat(words[1:], args.Items)...))
 	}
 
 	address, _, _ := strings.Cut(v.Get("url").Text, "?")
@@ -78,9 +79,8 @@ func normalised(v tree.Value) tree.Value {
 }
 
 // commandWords splits a command that is a list, or a whole command line as in Cursor's links.
-func commandWords(v tree.Value) []tree.Value {
-	command := v.Get("command")
-	if command.Text != "" && len(v.Get("args").Items) == 0 {
+func commandWords(command tree.Value) []tree.Value {
+	if command.Text != "" {
 		return tree.Strs(CommandLine(command.Text)).Items
 	}
 	return command.Items
@@ -135,18 +135,31 @@ func (sp spelling) server(p pasted) (Server, diag.List) {
 		}
 		return t
 	})
+	// The manifest would start a relative directory at itself, which is not what the paste's writer meant.
+	if cwd, plain := s.Cwd.Plain(); plain && cwd != "" && !manifest.IsAbs(cwd) && cwd[0] != '~' {
+		s.Cwd = manifest.Text{{Text: cwd, Raw: true}}
+	}
 	s.Disabled = v.Get("disabled").Is(true) || v.Get("enabled").Is(false)
 
 	rest := entry.Rest([]adapters.Field{adapters.Connection})
 	for _, key := range slices.Concat(describing, []string{"id", "name", "apps", "inputs", "enabled", "disabled", "source"}) {
 		rest = rest.With([]string{key}, tree.Value{})
 	}
-	var problems diag.List
-	if rest = takeOptions(&s, rest, p.dialects); len(rest.Members) > 0 {
-		var keys []string
-		for _, m := range rest.Members {
-			keys = append(keys, m.Key)
+	var keys []string
+	for _, m := range takeOptions(&s, rest, p.dialects).Members {
+		keys = append(keys, m.Key)
+	}
+	misplaced := []string{"command", "args", "env", "cwd"}
+	if s.Transport == manifest.Stdio {
+		misplaced = []string{"url", "headers"}
+	}
+	for _, key := range misplaced {
+		if value := v.Get(key); len(value.Text)+len(value.Items)+len(value.Members) > 0 && !slices.Contains(keys, key) {
+			keys = append(keys, key)
 		}
+	}
+	var problems diag.List
+	if keys != nil {
 		problems = diag.List{diag.Notef(diag.UnsupportedField, "left out of the paste: %s", strings.Join(keys, ", ")).For("", p.Key).
 			Next("set timeouts in the server's block, and a client's own keys in extra")}
 	}
@@ -185,7 +198,7 @@ func comment(v tree.Value) string {
 	var lines []string
 	for _, key := range describing {
 		if value := v.Get(key); len(value.Items) > 0 {
-			lines = append(lines, key+": "+strings.Join(value.Texts(), ", "))
+			lines = append(lines, key+": "+credential.MaskLine(strings.Join(value.Texts(), ", ")))
 		} else if value.Text != "" {
 			lines = append(lines, credential.MaskLine(value.Text))
 		}

@@ -77,6 +77,10 @@ func parameters(query string) map[string]string {
 	values := map[string]string{}
 	for pair := range strings.SplitSeq(strings.ReplaceAll(query, "&amp;", "&"), "&") {
 		name, value, _ := strings.Cut(pair, "=")
+		// An encoder that escaped JSON's colons would have escaped a + too, so there it stands for a space.
+		if (name == "config" || name == "inputs") && strings.Contains(value, "%22%3A") {
+			value = strings.ReplaceAll(value, "+", " ")
+		}
 		values[name] = unescaped(value)
 	}
 	return values

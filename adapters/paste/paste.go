@@ -40,7 +40,22 @@ func (r Reader) Text(name string, data []byte) ([]Server, diag.List) {
 	if err != nil {
 		return nil, diag.From(err)
 	}
-	text := unfenced(string(data))
+	// A README may have other code, such as a shell command, before the servers.
+	var failure diag.List
+	for _, block := range codeBlocks(string(data)) {
+		servers, problems := r.block(name, block)
+		if len(servers) > 0 {
+			return servers, problems
+		}
+		if failure == nil || startsAsJSON(block) && problems[0].Code == diag.InvalidJSON {
+			failure = problems
+		}
+	}
+	return nil, failure
+}
+
+// block reads one piece of code. It returns servers or at least one error.
+func (r Reader) block(name, text string) ([]Server, diag.List) {
 	if IsLink(text) {
 		return r.Link(text)
 	}
@@ -66,26 +81,38 @@ func (r Reader) Text(name string, data []byte) ([]Server, diag.List) {
 // startsAsJSON keeps broken JSON from passing as YAML.
 func startsAsJSON(text string) bool { return strings.IndexAny(strings.TrimSpace(text), `{"'/`) == 0 }
 
-// unfenced returns the first code block, if there is one, on the lines that it had.
-func unfenced(text string) string {
+// maxBlocks is how many code blocks of a text are tried.
+const maxBlocks = 20
+
+// codeBlocks returns the fenced blocks, each on the lines that it had, or else the whole text.
+func codeBlocks(text string) (blocks []string) {
 	var block strings.Builder
-	fence := ""
+	fence, above := "", 0
 	for line := range strings.Lines(text) {
+		above++
 		switch start := strings.TrimSpace(line); {
+		case len(blocks) == maxBlocks:
 		case fence != "" && strings.HasPrefix(start, fence):
-			return block.String()
+			blocks, fence = append(blocks, block.String()), ""
 		case fence != "":
 			block.WriteString(line)
-			continue
 		case strings.HasPrefix(start, "```"), strings.HasPrefix(start, "~~~"):
+			block.Reset()
 			fence = start[:3]
+			// A chat may have put the whole block on one line, after the name of its language.
+			if code := strings.IndexAny(start, `{"`); code >= 0 && strings.HasSuffix(start, fence) {
+				blocks, fence = append(blocks, strings.Repeat("\n", above-1)+strings.TrimRight(start[code:], "`~")), ""
+			}
+			block.WriteString(strings.Repeat("\n", above))
 		}
-		block.WriteByte('\n')
 	}
-	if fence == "" {
-		return text
+	if fence != "" {
+		blocks = append(blocks, block.String())
 	}
-	return block.String()
+	if blocks == nil {
+		return []string{text}
+	}
+	return blocks
 }
 
 // parseJSON also takes members without the braces around them.

@@ -43,6 +43,8 @@ func TestShapes(t *testing.T) {
 		"ccswitch://v1/import?resource=mcp&name=a&config=" + url.PathEscape(entry),
 		"cursor://anysphere.cursor-deeplink/mcp/install?name=a&config=" + base64.RawURLEncoding.EncodeToString([]byte(entry)),
 		"https://cursor.com/en/install-mcp?name=x&amp;config=" + url.QueryEscape(std([]byte(`{"a": `+entry+`}`))),
+		"```sh\nnpm i a\n```\n```json\n{}\n```\nthen\n~~~\n" + whole + "\n~~~", "```json " + whole + " ```", "```\n" + whole,
+		"https://vscode.dev/redirect/mcp/install?name=a&config=" + url.QueryEscape(entry),
 		vscode, "https://vscode.dev/redirect?url=" + url.QueryEscape(vscode),
 		"https://insiders.vscode.dev/redirect/mcp/install?name=a&inputs=%5B%5D&config=" + url.PathEscape(entry),
 	} {
@@ -64,9 +66,13 @@ func TestMeaning(t *testing.T) {
 		`{"id": "a", "server": {"command": "r"}, "apps": {"codex": true, "gemini": false}, "tags": ["x", "y"]}`:                  `# tags: x, y server "a" { command = "r" clients = ["codex"] }`,
 		"[mcp_servers.a]\nurl = 'https://x'\nbearer_token_env_var = 'T'\ntool_timeout_sec = 5":                                   `server "a" { url = "https://x" headers = { Authorization = "Bearer ${env.T}" } tool_timeout = "5s" }`,
 
-		``:                                   string(diag.InvalidSpec),
-		`{"mcpServers": {}}`:                 string(diag.InvalidSpec),
-		`"a": {"url": "ws://x", type: "ws"}`: string(diag.InvalidSpec),
+		`"a": {"command": "npx -y p", "args": ["b"], "cwd": "src"}`:   `server "a" { command = "npx" args = ["-y", "p", "b"] cwd = raw("src") }`,
+		`"a": {"command": "r", "tags": ["ghp_aaaaaaaaaaaaaaaaaaaa"]}`: `# tags: ******** server "a" { command = "r" }`,
+
+		`"a": {"command": "r", "args": "-y p"}`: string(diag.InvalidSpec),
+		``:                                      string(diag.InvalidSpec),
+		`{"mcpServers": {}}`:                    string(diag.InvalidSpec),
+		`"a": {"url": "ws://x", type: "ws"}`:    string(diag.InvalidSpec),
 		`"a": {"command": "mcpsw", "args": ["exec", "--format=1", "--secret", "s=file:/s", "--", "r", "@[secret:s]"]}`: string(diag.InvalidSpec),
 		`{"mcpServers": {"a": {"command": run}}}`: string(diag.InvalidJSON),
 		`[1]`:                                    string(diag.InvalidJSON),
@@ -76,5 +82,23 @@ func TestMeaning(t *testing.T) {
 		if got := read(text); got != want {
 			t.Errorf("%s\ngives %s\nwant  %s", text, got, want)
 		}
+	}
+}
+
+func TestWhatIsLeftOutIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		`"a": {"url": "https://x", "env": {"A": "b"}, "args": [], "autoApprove": ["t"]}`: "left out of the paste: autoApprove, env",
+		`"a": {"command": "r", "headers": {"A": "b"}}`:                                   "left out of the paste: headers",
+	} {
+		if _, problems := (Reader{}).Text("paste", []byte(text)); len(problems) != 1 || problems[0].Message != want {
+			t.Errorf("%s gives %v", text, problems)
+		}
+	}
+}
+
+func TestAnErrorPointsIntoTheBrokenBlock(t *testing.T) {
+	_, problems := Reader{}.Text("paste", []byte("```sh\nnpm i a\n```\n```json\n{\n\"a\": ?}\n```"))
+	if len(problems) != 1 || problems[0].Line != 6 {
+		t.Errorf("%+v", problems)
 	}
 }
