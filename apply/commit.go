@@ -26,14 +26,27 @@ type Result struct {
 // Commit carries out a plan, whose files were read through seen: all of it, or none if it fails or ctx ends.
 // It also settles an interrupted apply, so call it for a plan without changes too; it writes nothing needlessly.
 func (s *Store) Commit(ctx context.Context, p *plan.Plan, seen *observe.Set) (Result, error) {
-	c := &commit{Store: s, plan: p, batch: newBatch(s.token)}
+	return s.commit(ctx, p, seen, p.Manifest)
+}
+
+// Record commits a plan that changes only records, after which its manifest does not count as applied unless it did before.
+func (s *Store) Record(ctx context.Context, p *plan.Plan, seen *observe.Set) error {
+	if len(p.Steps) == 0 {
+		return nil
+	}
+	_, err := s.commit(ctx, p, seen, "")
+	return err
+}
+
+func (s *Store) commit(ctx context.Context, p *plan.Plan, seen *observe.Set, applied string) (Result, error) {
+	c := &commit{Store: s, plan: p, applied: applied, batch: newBatch(s.token)}
 	for i := range p.Steps {
 		if !p.Steps[i].Idle() {
 			c.steps = append(c.steps, &p.Steps[i])
 		}
 	}
 	if len(c.steps) == 0 && !s.hasJournal() {
-		if applied, err := s.Applied(p.Manifest); applied || err != nil {
+		if noted, err := s.Applied(applied); noted || applied == "" || err != nil {
 			return Result{}, err
 		}
 	}
@@ -49,6 +62,8 @@ func (s *Store) Commit(ctx context.Context, p *plan.Plan, seen *observe.Set) (Re
 type commit struct {
 	*Store
 	plan *plan.Plan
+	// applied is the manifest to note as applied, if any.
+	applied string
 	// steps are those that change something.
 	steps   []*plan.Step
 	edits   []*edit
@@ -102,7 +117,7 @@ func (c *commit) planState() error {
 	if err := overtaken(c.steps, before, after, c.plan.Manifest); err != nil {
 		return err
 	}
-	c.stateWrites, err = c.writesFor(after, c.plan.Manifest)
+	c.stateWrites, err = c.writesFor(after, c.applied)
 	return err
 }
 

@@ -161,7 +161,7 @@ func (n *names) storeRecords(records []plan.Record) []storedOwners {
 	return owned
 }
 
-// writesFor returns the files that must change to store st, with the manifest noted as applied.
+// writesFor returns the files that must change to store st, with the manifest, if any, noted as applied.
 func (s *Store) writesFor(st *state, manifest string) ([]*replacement, error) {
 	var writes []*replacement
 	write := func(path string, old observe.Snapshot, data []byte, access access) {
@@ -171,7 +171,7 @@ func (s *Store) writesFor(st *state, manifest string) ([]*replacement, error) {
 	}
 	n, user := s.names(), st.user
 	user.Version = formatVersion
-	if name := n.short(manifest); !slices.Contains(user.Applied, name) {
+	if name := n.short(manifest); manifest != "" && !slices.Contains(user.Applied, name) {
 		user.Applied = append(slices.Clip(user.Applied), name)
 	}
 	if len(st.parked) > 0 || st.parkedFile.Exists {

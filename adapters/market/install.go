@@ -20,6 +20,18 @@ type Request struct {
 	Machine manifest.Machine
 }
 
+// Published reports whether a text is the listing's own, as a fixed value, a default or a choice, and not of the user's typing.
+func (r Request) Published(text string) bool {
+	for p, values := range r.Values {
+		if len(p.Choices) == 0 && strings.Contains(strings.Join(values, "\n"), text) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(append(r.Option.pieces(), piece{text: r.Option.pin}), func(p piece) bool {
+		return strings.Contains(p.text, text) || p.param != nil && (strings.Contains(p.param.Default, text) || slices.Contains(p.param.Choices, text))
+	})
+}
+
 // Installation is a server that is ready for the manifest.
 type Installation struct {
 	Server manifest.Server

@@ -228,3 +228,19 @@ func TestSamples(t *testing.T) {
 		}
 	}
 }
+
+func TestAPythonIsAVersionAndNoProgram(t *testing.T) {
+	for python, allowed := range map[string]bool{"3.12": true, ">=3.10,<3.13": true, "pypy@3.11": true, "/tmp/program": false, "bash": false} {
+		got := installed(listingOf(t, packaged("pypi", `"runtimeArguments":[{"name":"--python","default":"`+python+`"}]`)), 0)
+		if strings.HasPrefix(got, "uvx --python ") != allowed {
+			t.Errorf("%s gives %s", python, got)
+		}
+	}
+}
+
+func TestATypeThatMayBeNullKeepsItsFormat(t *testing.T) {
+	listing := listingOf(t, connection(`"type":"stdio","configSchema":{"properties":{"n":{"anyOf":[{"type":"integer"},{"type":"null"}]}}}`))
+	if got := installed(listing, 0, "n=3"); !strings.HasSuffix(got, `'{"n":3}'`) {
+		t.Error(got)
+	}
+}

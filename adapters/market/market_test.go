@@ -1,7 +1,11 @@
 package market_test
 
 import (
+	"bufio"
+	"context"
 	"fmt"
+	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -9,6 +13,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/mcpsw/mcpsw/adapters/market"
@@ -246,5 +251,32 @@ func TestID(t *testing.T) {
 		if got := (market.Summary{Name: name}).ID(); got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
+	}
+}
+
+func TestAServiceThatNeverEndsItsReplyTimesOut(t *testing.T) {
+	for name, start := range map[string]string{"silent": "", "unfinished": `{"server":`} {
+		t.Run(name, func(t *testing.T) {
+			// The bubble's clock runs only while all wait, which a pipe allows and a socket does not.
+			synctest.Test(t, func(t *testing.T) {
+				original := http.DefaultTransport
+				defer func() { http.DefaultTransport = original }()
+				http.DefaultTransport = &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
+					near, far := net.Pipe()
+					go func() {
+						if _, err := http.ReadRequest(bufio.NewReader(far)); err == nil && start != "" {
+							fmt.Fprint(far, "HTTP/1.1 200 OK\r\n\r\n", start)
+						}
+						_, _ = io.Copy(io.Discard, far)
+					}()
+					return near, nil
+				}}
+				began := time.Now()
+				_, err := market.New(func(string) string { return "http://127.0.0.1" }, "test").Lookup(t.Context(), market.Ref{Name: "com.acme/tool"})
+				if problems := diag.From(err); len(problems) != 1 || problems[0].Code != diag.MarketplaceNetwork || time.Since(began) != 15*time.Second {
+					t.Errorf("%v after %v", err, time.Since(began))
+				}
+			})
+		})
 	}
 }

@@ -122,6 +122,14 @@ func (o *Option) readLauncherFlag(flag string, in input) {
 	if strings.HasPrefix(string(cmp.Or(in.Value, in.Default)), "-") {
 		o.refuse("the listing gives %s another flag as its value", flag)
 	}
+	// uvx also takes the path or name of any program for a Python.
+	if !o.launcher.isDocker() && listed("-p --python", flag) {
+		for _, python := range append(texts(in.Choices), string(in.Value), string(in.Default)) {
+			if !pythonVersion().MatchString(python) {
+				o.refuse("the listing has %s run %q, which is no version of Python", o.launcher.command, python)
+			}
+		}
+	}
 	a := argument{flag: flag}
 	name, value, assigns := strings.Cut(string(in.Value), "=")
 	if o.launcher.isDocker() && listed("-e --env", flag) && variableName().MatchString(name) {
@@ -140,7 +148,10 @@ func (o *Option) readLauncherFlag(flag string, in input) {
 	o.launcherArgs = append(o.launcherArgs, a)
 }
 
-var variableName = pattern(`^\w[\w.-]*$`)
+var (
+	variableName  = pattern(`^\w[\w.-]*$`)
+	pythonVersion = pattern(`^((c?python|pypy)@?)?[\d.,<>=!~*]*$`)
+)
 
 func (o *Option) readVariable(in input) {
 	switch {

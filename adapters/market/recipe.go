@@ -227,13 +227,18 @@ const (
 	maxText   = 128 << 10
 )
 
-// oversized keeps a listing from multiplying a long default by many uses of it.
-func (r recipe) oversized() bool {
+// pieces returns all the text and holes.
+func (r recipe) pieces() template {
 	all := append(r.templates(), r.url)
 	for _, field := range slices.Concat(r.config, r.query) {
 		all = append(all, field.value)
 	}
-	pieces, size := slices.Concat(all...), 0
+	return slices.Concat(all...)
+}
+
+// oversized keeps a listing from multiplying a long default by many uses of it.
+func (r recipe) oversized() bool {
+	pieces, size := r.pieces(), 0
 	for _, p := range pieces {
 		if size += len(p.text); p.param != nil {
 			size += len(p.param.Default)

@@ -50,6 +50,8 @@ type property struct {
 	WriteOnly                  bool
 	From                       json.RawMessage `json:"x-from"`
 	Order                      *float64        `json:"x-order"`
+	// AnyOf is how Python's generators spell a type that may be null.
+	AnyOf []struct{ Type scalar }
 }
 
 // search reads one page: the service ranks, and no more than that is shown.
@@ -165,6 +167,9 @@ func (c connectionJSON) keys() []string {
 
 func (c connectionJSON) param(kind Kind, key string) Param {
 	p := c.ConfigSchema.Properties[key]
+	for _, alternative := range p.AnyOf {
+		p.Type += alternative.Type
+	}
 	format := String
 	for _, f := range []Format{Integer, Number, Boolean, Object, Array} {
 		if strings.Contains(string(p.Type), string(f)) && !strings.Contains(string(p.Type), string(String)) {

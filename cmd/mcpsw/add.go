@@ -6,12 +6,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters/paste"
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/edit"
+	"github.com/mcpsw/mcpsw/plan/adopt"
 )
 
 type addCmd struct {
@@ -64,7 +66,7 @@ func (c *addCmd) Run(s *session) error {
 	servers := make([]edit.Server, len(found))
 	var values map[string]string
 	for i, p := range found {
-		if err := c.adjust(&p.Server, reader, e.w.Scope); err != nil {
+		if err := c.adjust(&p.Server, reader, e.w.ProjectDir()); err != nil {
 			return err
 		}
 		if i == 0 {
@@ -76,7 +78,7 @@ func (c *addCmd) Run(s *session) error {
 		servers[i] = edit.Server{ID: p.Name, Comment: p.Comment, Clients: p.Clients, Server: p.Server}
 	}
 	e.draft.Local = c.Local
-	return e.addServers(servers, values, c.Replace || c.Force && !c.Apply)
+	return e.addServers(servers, adopt.Secrets{Values: values}, c.replaces(c.Replace))
 }
 
 // read returns the servers that the arguments stand for, each with its ID as its name.
@@ -157,11 +159,20 @@ func readAtMost(r io.Reader, code diag.Code) ([]byte, error) {
 // withIDs names the servers. A given ID names the only one, or picks one of several.
 func withIDs(servers []paste.Server, id string) ([]paste.Server, error) {
 	var ids []string
+	taken := map[string]bool{}
+	for _, s := range servers {
+		taken[s.Name] = true
+	}
 	for i, s := range servers {
 		if s.Name == "" && id == "" {
 			return nil, diag.Errorf(diag.InvalidServerID, "the server has no name").Next("give it one: mcpsw add ID ...")
 		}
-		ids = append(ids, manifest.ToID(s.Name))
+		// Names that differ may come to one ID.
+		unique := manifest.ToID(s.Name)
+		for n := 2; unique != s.Name && taken[unique]; n++ {
+			unique = manifest.ToID(s.Name) + "-" + strconv.Itoa(n)
+		}
+		ids, taken[unique] = append(ids, unique), true
 		if servers[i].Name = ids[i]; id != "" && (len(servers) == 1 || id == s.Name || id == ids[i]) {
 			if len(servers) == 1 {
 				servers[i].Name = id
@@ -177,7 +188,7 @@ func withIDs(servers []paste.Server, id string) ([]paste.Server, error) {
 }
 
 // adjust lays the flags over a server.
-func (c *addCmd) adjust(s *manifest.Server, reader paste.Reader, scope manifest.Scope) error {
+func (c *addCmd) adjust(s *manifest.Server, reader paste.Reader, project string) error {
 	transport, known := manifest.ParseTransport(cmp.Or(c.Transport, string(s.Transport)))
 	local := s.Transport == manifest.Stdio
 	switch {
@@ -208,10 +219,10 @@ func (c *addCmd) adjust(s *manifest.Server, reader paste.Reader, scope manifest.
 	}
 	// A typed path starts here, which is not where a client or the manifest would start it.
 	if c.Cwd != "" {
-		s.Cwd = manifest.Literal(typedPath(c.Cwd, scope))
+		s.Cwd = manifest.Literal(typedPath(c.Cwd, project))
 	}
 	if command := s.Command.String(); c.From == "" && strings.HasPrefix(command, ".") && filepath.Base(command) != command {
-		s.Command = manifest.Literal(typedPath(command, scope))
+		s.Command = manifest.Literal(typedPath(command, project))
 	}
 	return nil
 }
@@ -223,9 +234,21 @@ func withPair(pairs manifest.Pairs, p manifest.Pair) manifest.Pairs {
 	return append(pairs, p)
 }
 
-func typedPath(path string, scope manifest.Scope) string {
-	if abs, err := filepath.Abs(path); err == nil && scope == manifest.User && !strings.HasPrefix(path, "~") {
-		return abs
+// typedPath makes a relative path absolute or, given a project's directory, relative to that.
+func typedPath(path, project string) string {
+	if strings.HasPrefix(path, "~") || filepath.IsAbs(path) {
+		return path
 	}
-	return path
+	here, _ := os.Getwd() // without it, the path stays relative
+	if project == "" {
+		return filepath.Join(here, path)
+	}
+	within, err := filepath.Rel(project, filepath.Join(manifest.Identity(here), path))
+	if err != nil {
+		return path
+	}
+	if within = filepath.ToSlash(within); within != "." && filepath.IsLocal(within) {
+		return "./" + within
+	}
+	return within
 }

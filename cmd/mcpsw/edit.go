@@ -7,6 +7,8 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/mcpsw/mcpsw/adapters/market"
 	"github.com/mcpsw/mcpsw/apply"
@@ -25,6 +27,9 @@ type editFlags struct {
 	consentFlags
 	Var []string `sep:"none" placeholder:"NAME=VALUE" help:"Set a variable of the manifest."`
 }
+
+// replaces takes --force for --replace, unless it is meant for the apply.
+func (f editFlags) replaces(replace bool) bool { return replace || f.Force && !f.Apply }
 
 // editor is a command's hold on the manifest while it changes it.
 type editor struct {
@@ -48,6 +53,10 @@ func (s *session) edit(flags editFlags) (*editor, error) {
 
 // editOrStart is edit for a command that starts a manifest if there is none.
 func (s *session) editOrStart(flags editFlags) (*editor, error) {
+	// The parser has replaced such bytes by now, so a value would be stored changed.
+	if !utf8.ValidString(strings.Join(os.Args[1:], " ")) {
+		return nil, diag.Errorf(diag.Usage, "an argument is not UTF-8").Next("check the terminal's encoding")
+	}
 	path, _ := manifest.Find(s.machine, s.File)
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return s.start(path, manifest.User, flags)
@@ -114,6 +123,18 @@ func (e *editor) changed() bool {
 	return e.isNew || len(e.draft.Values) > 0 || !bytes.Equal(was.Text, now.Text) || !bytes.Equal(was.Local, now.Local)
 }
 
+// written names the files that the edit changes.
+func (e *editor) written() string {
+	was, now := e.w.source, e.draft.Source
+	switch {
+	case bytes.Equal(was.Local, now.Local):
+		return e.out.Path(e.w.Path)
+	case bytes.Equal(was.Text, now.Text):
+		return e.out.Path(e.w.LocalPath)
+	}
+	return e.out.Path(e.w.Path) + " and " + e.out.Path(e.w.LocalPath)
+}
+
 // save writes the secrets, the manifest and its local file as last loaded: all of them or none.
 func (e *editor) save() error {
 	var files []apply.Content
@@ -173,24 +194,23 @@ type addedServer struct {
 	Runs   string `json:"runs"`
 }
 
-// addServers writes new server blocks, shows what each runs, and ends the command. Values are those of the servers'
-// references to secrets, by name; they are stored in secret files, as is any credential in the servers' text.
-func (e *editor) addServers(servers []edit.Server, values map[string]string, replace bool) error {
-	if err := e.draftServers(servers, values, replace); err != nil {
+// addServers writes new server blocks, shows what each runs, and ends the command.
+func (e *editor) addServers(servers []edit.Server, secrets adopt.Secrets, replace bool) error {
+	if err := e.draftServers(servers, secrets, replace); err != nil {
 		return err
 	}
 	return e.saveServers(servers, e.describeServer)
 }
 
 // draftServers puts the blocks into the draft and checks it. The servers become what will be written.
-func (e *editor) draftServers(servers []edit.Server, values map[string]string, replace bool) error {
+func (e *editor) draftServers(servers []edit.Server, secrets adopt.Secrets, replace bool) error {
 	ids := make([]string, len(servers))
 	for i, server := range servers {
 		var err error
 		if server.Clients, err = e.w.clientNames(server.Clients); err != nil {
 			return err
 		}
-		if servers[i], err = e.draft.Add(server, values, replace); err != nil {
+		if servers[i], err = e.draft.Add(server, secrets, replace); err != nil {
 			return err
 		}
 		ids[i] = server.ID
@@ -205,7 +225,7 @@ func (e *editor) saveServers(servers []edit.Server, describe func(edit.Server)) 
 	var added []addedServer
 	for _, server := range servers {
 		added = append(added, addedServer{server.ID, market.Describe(server.Server)})
-		e.out.Line(view.Green, "Added %s to %s.", server.ID, e.out.Path(e.w.Path))
+		e.out.Line(view.Green, "Added %s to %s.", server.ID, e.written())
 		describe(server)
 	}
 	e.emit("added", added)
@@ -218,6 +238,9 @@ func (e *editor) describeServer(s edit.Server) {
 		verb = "runs"
 	}
 	e.out.Line(view.Plain, "  %s %s", verb, market.Describe(s.Server))
+	if len(s.Server.Cwd) > 0 {
+		e.out.Line(view.Plain, "  in %s", s.Server.Cwd)
+	}
 	for _, p := range s.Server.Env {
 		e.out.Line(view.Plain, "  sets %s=%s", p.Name, p.Value)
 	}

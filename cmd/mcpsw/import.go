@@ -41,10 +41,8 @@ func (c *importCmd) Run(s *session) error {
 	}
 	if len(taken) == 0 {
 		s.out.Line(view.Green, "Nothing to import.")
-	} else if c.Local {
-		s.out.Line(view.Green, "Took %s into %s.", view.Count(len(taken), "server"), s.out.Path(e.w.LocalPath))
 	} else {
-		s.out.Line(view.Green, "Took %s into %s.", view.Count(len(taken), "server"), s.out.Path(e.w.Path))
+		s.out.Line(view.Green, "Took %s into %s.", view.Count(len(taken), "server"), e.written())
 	}
 	return e.done()
 }
@@ -67,10 +65,14 @@ func (e *editor) take(run func(adopt.Request) adopt.Outcome, flags selectionFlag
 	if err := e.save(); err != nil {
 		return nil, err
 	}
-	if e.isNew || len(outcome.Claim.Steps) > 0 {
-		if _, err := e.w.store.Commit(context.Background(), outcome.Claim, e.w.seen); err != nil {
-			return nil, err
-		}
+	// What init writes is the person's own, and counts as applied. A manifest that was there may be a stranger's.
+	if e.isNew {
+		_, err = e.w.store.Commit(context.Background(), outcome.Claim, e.w.seen)
+	} else {
+		err = e.w.store.Record(context.Background(), outcome.Claim, e.w.seen)
+	}
+	if err != nil {
+		return nil, err
 	}
 	e.emit("imported", append([]adopt.Taken{}, outcome.Taken...))
 	if len(outcome.Diagnostics) > 0 {

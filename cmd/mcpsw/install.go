@@ -8,6 +8,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/edit"
+	"github.com/mcpsw/mcpsw/plan/adopt"
 	"github.com/mcpsw/mcpsw/plan/view"
 )
 
@@ -58,7 +59,7 @@ func (c *installCmd) Run(s *session) error {
 		return err
 	}
 	request := market.Request{ID: cmp.Or(c.As, listing.ID()), Option: options[0], SignIn: c.SignIn, Machine: s.machine}
-	if c.Replace = c.Replace || c.Force; e.draft.Declared(request.ID) != nil && !c.Replace {
+	if c.Replace = c.replaces(c.Replace); e.draft.Declared(request.ID) != nil && !c.Replace {
 		return diag.Errorf(diag.InvalidServerID, "the manifest has a server %q already", request.ID).For("", request.ID).In(e.w.Path).
 			Next("choose another ID with --as, replace it with --replace, or run `mcpsw upgrade %s`", request.ID)
 	}
@@ -83,7 +84,7 @@ func (c *installCmd) Run(s *session) error {
 
 	e.draft.Local = c.Local
 	servers := []edit.Server{{ID: request.ID, Source: listing.Ref().String(), Clients: c.Client, Bridge: c.Bridge, Server: installation.Server}}
-	if err := e.draftServers(servers, installation.Secrets, c.Replace); err != nil {
+	if err := e.draftServers(servers, adopt.Secrets{Values: installation.Secrets, Public: request.Published}, c.Replace); err != nil {
 		return err
 	}
 	if err := e.preview(listing, request, servers[0]); err != nil {

@@ -116,3 +116,21 @@ func requiredSettings(option *market.Option) (args []string) {
 	}
 	return args
 }
+
+// Go sends nothing for 127.0.0.1 or localhost through a proxy, but does for LOCALHOST, which is the same host.
+func TestRequestsHonourTheProxySettings(t *testing.T) {
+	registry := func(version string) string {
+		env, err := serveMarkets(t.Cleanup, [][]byte{[]byte(`{"name":"com.acme/tool","version":"` + version + `"}`)}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return env["MCPSW_REGISTRY_URL"]
+	}
+	address, proxy := strings.Replace(registry("direct"), "127.0.0.1", "LOCALHOST", 1), registry("proxied")
+	for exempt, want := range map[string]string{"": "proxied", "*": "direct"} {
+		h := homeWithMarkets(t, map[string]string{"MCPSW_REGISTRY_URL": address, "SMITHERY_BASE_URL": address, "HTTP_PROXY": proxy, "NO_PROXY": exempt})
+		if o := h.must("info", "com.acme/tool"); !strings.Contains(o.stdout, want) {
+			t.Errorf("NO_PROXY=%s gives %s", exempt, o.stdout)
+		}
+	}
+}

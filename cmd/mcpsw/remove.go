@@ -30,7 +30,7 @@ func (c *removeCmd) Run(s *session) error {
 		return err
 	}
 	if !c.Yes {
-		if err := s.confirm("Remove " + view.Join(c.IDs) + " from " + s.out.Path(e.w.Path) + "?"); err != nil {
+		if err := s.confirm("Remove " + view.Join(c.IDs) + " from " + e.written() + "?"); err != nil {
 			return err
 		}
 	}
@@ -38,7 +38,7 @@ func (c *removeCmd) Run(s *session) error {
 		return err
 	}
 	s.emit("removed", c.IDs)
-	s.out.Line(view.Green, "Removed %s from %s.", view.Join(c.IDs), s.out.Path(e.w.Path))
+	s.out.Line(view.Green, "Removed %s from %s.", view.Join(c.IDs), e.written())
 	for _, secret := range unused {
 		s.out.Line(view.Plain, "Nothing uses %s any more; its block and its value are still there.", secret)
 	}

@@ -76,7 +76,7 @@ func (c *upgradeCmd) Run(s *session) error {
 	}
 	switch err := s.report(all...); {
 	case saving:
-		if s.out.Line(view.Green, "Upgraded %s in %s.", view.Count(len(moved), "server"), s.out.Path(e.w.Path)); err == nil {
+		if s.out.Line(view.Green, "Upgraded %s in %s.", view.Count(len(moved), "server"), e.written()); err == nil {
 			return e.doneWithHint()
 		}
 		return err

@@ -75,6 +75,7 @@ func TestEdits(t *testing.T) {
 		"remove":             {`x = 1 # x|# own|/* too|*/|server "a" {|} # gone||# b|server "b" {}|`, remove, `x = 1 # x||# b|server "b" {}|`},
 		"remove the middle":  {`# head||server "a" {}||server "b" {}|`, remove, `# head||server "b" {}|`},
 		"remove the last":    {`x = 1||# own|server "a" {}`, remove, `x = 1|`},
+		"the heading stays":  {`# head|server "a" {}||x = 1|`, remove, `# head||x = 1|`},
 		"remove the first":   {`server "a" {}||x = 1|`, remove, `x = 1|`},
 		"format":             {"server \"a\" {|\tx=1 # c|long=2|}", (*File).format, `server "a" {|  x    = 1 # c|  long = 2|}|`},
 	} {

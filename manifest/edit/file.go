@@ -188,20 +188,31 @@ func (f *File) Put(b Block) {
 	})
 }
 
-// Remove takes a block out with the comment directly above it. It does nothing if there is none.
+// Remove takes a block out with the comment directly above it, unless that heads the file. It does nothing if there is none.
 func (f *File) Remove(scope Scope) {
 	remove := func(s *source) error {
 		block, found := s.descend(scope)
 		if found < len(scope) {
 			return nil
 		}
-		return s.cut(s.withComments(spanOf(block.Range())))
+		at := s.withComments(spanOf(block.Range()))
+		if at.start == 0 {
+			at.start = block.Range().Start.Byte
+		}
+		return s.cut(at)
 	}
 	if len(scope) == 1 {
 		f.changeWhole(remove)
 	} else {
 		f.change(scope, remove)
 	}
+}
+
+// Blank reports whether the block is there and holds nothing, not even a comment.
+func (f *File) Blank(scope Scope) bool {
+	s := f.source(scope)
+	block, found := s.descend(scope)
+	return found == len(scope) && s.attributes(block).blank(s)
 }
 
 // Ensure adds the block if it is missing.

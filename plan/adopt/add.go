@@ -11,9 +11,17 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/edit"
 )
 
-// Add writes a server's block, and returns it as written. Values are those of its references to secrets, by name.
-// They go to secret files, as does any credential in its text, and none is inline.
-func (d *Draft) Add(s edit.Server, values map[string]string, replace bool) (edit.Server, error) {
+// Secrets says what is secret about a new server.
+type Secrets struct {
+	// Values are those of its references to secrets, by name.
+	Values map[string]string
+	// Public, if set, reports whether text that looks like a credential was published, and so is none.
+	Public func(text string) bool
+}
+
+// Add writes a server's block, and returns it as written.
+// The secrets' values go to files, as does any credential in its text, and none is inline.
+func (d *Draft) Add(s edit.Server, secrets Secrets, replace bool) (edit.Server, error) {
 	if !manifest.ValidID(s.ID) {
 		return s, diag.Errorf(diag.InvalidServerID, "%q is not a valid server ID", credential.MaskLine(s.ID)).
 			Next("use letters, digits, _, - and ., and do not start with - or .")
@@ -49,8 +57,8 @@ func (d *Draft) Add(s edit.Server, values map[string]string, replace bool) (edit
 	}
 	s.Server = s.Server.Rewrite(func(site manifest.Site, text manifest.Text) (out manifest.Text) {
 		for _, p := range text {
-			if p.Ref != nil && values[p.Ref.Name] != "" {
-				p = keep(p.Ref.Name, values[p.Ref.Name])
+			if p.Ref != nil && secrets.Values[p.Ref.Name] != "" {
+				p = keep(p.Ref.Name, secrets.Values[p.Ref.Name])
 			}
 			out = out.Append(p)
 		}
@@ -60,6 +68,9 @@ func (d *Draft) Add(s edit.Server, values map[string]string, replace bool) (edit
 		return replaceCredentials(site, out, func(name, value string) manifest.Part {
 			if isPlaceholder(value) {
 				return k.variable(site, name)
+			}
+			if secrets.Public != nil && secrets.Public(value) {
+				return manifest.Part{Text: value}
 			}
 			return keep(k.nameFor(name), value)
 		})
@@ -89,12 +100,17 @@ func (k *keeper) variable(site manifest.Site, name string) manifest.Part {
 }
 
 // isPlaceholder reports whether a credential is only a README's hint to put one there.
+// A real one that is taken for a hint would be lost, so the whole value must read as one.
 func isPlaceholder(value string) bool {
-	if first, last := value[0], value[len(value)-1]; first == '<' && last == '>' || first == '[' && last == ']' || first == '{' && last == '}' && !strings.Contains(value, ":") {
-		return true
+	words := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return strings.ContainsRune("_- <>[]{}", r) })
+	if len(words) == 0 {
+		return false
 	}
-	words := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return r == '_' || r == '-' || r == ' ' })
-	return slices.ContainsFunc(words, func(word string) bool {
-		return word == "your" || word == "here" || word == "placeholder" || len(word) >= 3 && strings.Trim(word, "x*.") == ""
-	})
+	has := func(wanted ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+	}
+	brackets, last := value[:1]+value[len(value)-1:], words[len(words)-1]
+	named := slices.ContainsFunc(words, credential.Named)
+	return brackets == "<>" || len(last) >= 3 && strings.Trim(last, "x*.") == "" || has("your", "placeholder") ||
+		named && (brackets == "[]" || brackets == "{}" && !strings.Contains(value, ":") || has("here"))
 }

@@ -103,7 +103,11 @@ func (d *Draft) Set(scope edit.Scope, name string, value edit.Expr) error {
 		return diag.Errorf(diag.InvalidSpec, "%s is computed, and mcpsw does not replace an expression", name).
 			In(d.pathOf(d.fileOf(scope, name))).Next("change it by hand")
 	}
-	d.fileOf(scope, name).Set(scope, name, value)
+	file := d.fileOf(scope, name)
+	// A block that overrides nothing would outlive the server as one without a command.
+	if file.Set(scope, name, value); file == d.local && len(scope) > 0 && d.main.Has(scope[:1]) && file.Blank(scope[:1]) {
+		file.Remove(scope[:1])
+	}
 	return nil
 }
 

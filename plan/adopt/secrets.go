@@ -116,6 +116,9 @@ func (k *keeper) nameFor(key string) string {
 // sooner than replace a value that a block or another manifest may need.
 func (k *keeper) store(name, variant, value string) *manifest.Secret {
 	m := k.options.Machine
+	if namesake := k.secrets[name]; namesake != nil && namesake.Inlined(variant) {
+		variant = "" // both are that client's, so its name tells nothing
+	}
 	for n := 0; ; n++ {
 		candidate := name
 		if n == 1 && variant != "" {

@@ -111,21 +111,19 @@ func keepsExpressions(items []edit.Node, r *revision) bool {
 	return true
 }
 
-// splice rewrites the arguments between the first and the last that differ.
+// splice rewrites the arguments that differ. Those that stay in order are not touched, so they keep their comments.
 func (im *importer) splice(file *edit.File, scope edit.Scope, items []edit.Node, r *revision) {
 	old, next := r.wanted.Args, r.next.Args
 	exprs := im.style.Texts(next)
+	done, replaced := 0, 0
 	for i, source := range align(old, next) {
-		if source >= 0 && old[source].Equal(next[i]) {
-			exprs[i] = items[source].Source()
+		if source < 0 || !old[source].Equal(next[i]) {
+			continue
+		}
+		if exprs[i] = items[source].Source(); source >= replaced {
+			file.Splice(scope, "args", done, source-replaced, exprs[done:i]...)
+			done, replaced = i+1, source+1
 		}
 	}
-	head, tail := 0, 0
-	for head < min(len(old), len(next)) && old[head].Equal(next[head]) {
-		head++
-	}
-	for head+tail < min(len(old), len(next)) && old[len(old)-1-tail].Equal(next[len(next)-1-tail]) {
-		tail++
-	}
-	file.Splice(scope, "args", head, len(old)-head-tail, exprs[head:len(next)-tail]...)
+	file.Splice(scope, "args", done, len(old)-replaced, exprs[done:]...)
 }
