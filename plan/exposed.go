@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/manifest"
@@ -18,7 +19,7 @@ func (s *Step) Exposed() (texts []string) {
 		return nil
 	}
 	expanded := s.Action == Delete && s.Flag == diag.Drift && c.SavesExpanded
-	if s.Action != Update && !expanded {
+	if !expanded && (s.Action != Update || !s.mayGainReference()) {
 		return nil
 	}
 	dialect := c.DialectAt(s.At)
@@ -35,6 +36,17 @@ func (s *Step) Exposed() (texts []string) {
 		}
 	}
 	return texts
+}
+
+// mayGainReference spares most updates the reading: every reference has one of these characters.
+func (s *Step) mayGainReference() bool {
+	before := stringsIn(s.Before)
+	for text := range s.After.Strings() {
+		if strings.ContainsAny(text, "${[%") && !slices.Contains(before, text) {
+			return true
+		}
+	}
+	return false
 }
 
 // Hide masks the given strings wherever an entry has them.
