@@ -14,8 +14,8 @@ import (
 // pieceSize keeps each piece's tokens, which take a hundred times the text's memory, in a small slice.
 const pieceSize = 512
 
-// parseBody parses a long file in pieces, side by side. Errors come from parsing it whole.
-func parseBody(text []byte, path string) (*hclsyntax.Body, hcl.Diagnostics) {
+// ParseBody parses a long file in pieces, side by side. Errors come from parsing it whole.
+func ParseBody(text []byte, path string) (*hclsyntax.Body, hcl.Diagnostics) {
 	if diags := faultsAtTop(text, path); len(diags) > 0 {
 		return nil, diags
 	}

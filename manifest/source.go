@@ -72,7 +72,7 @@ func (l *loader) parse(path string, saved []byte) *hclsyntax.Body {
 		l.diags = append(l.diags, d.At(diag.Place{File: path, Line: line, Column: column}))
 		return nil
 	}
-	body, diags := parseBody(text, path)
+	body, diags := ParseBody(text, path)
 	if diags.HasErrors() {
 		l.reportSyntax(diags)
 		return nil

@@ -71,8 +71,8 @@ func (s *session) start(path string, scope manifest.Scope, flags editFlags) (*ed
 		return nil, err
 	}
 	w := s.newWorkspace(manifest.Source{Path: path, Text: adopt.Starter(scope), Local: local})
-	if _, err := w.evaluate(manifestFlags{Var: flags.Var}); err != nil {
-		return nil, err
+	if problems, err := w.evaluate(manifestFlags{Var: flags.Var}); err != nil || problems.Err() != nil {
+		return nil, errors.Join(err, problems.Err())
 	}
 	e, err := s.editorOf(w, flags)
 	e.isNew = true
@@ -82,7 +82,7 @@ func (s *session) start(path string, scope manifest.Scope, flags editFlags) (*ed
 func (s *session) editorOf(w *workspace, flags editFlags) (*editor, error) {
 	options := w.options
 	options.Machine = w.machine
-	draft, err := adopt.Open(w.source, options, w.reveal)
+	draft, err := adopt.Open(w.Manifest, w.source, options, w.reveal)
 	return &editor{session: s, flags: flags, w: w, draft: draft}, err
 }
 
@@ -162,13 +162,17 @@ func (e *editor) save() error {
 
 // done ends an edit that was saved: it applies the manifest if that was asked for.
 func (e *editor) done() error {
+	// A local file that is new has not been judged yet.
+	newLocal := len(e.w.source.Local) == 0 && len(e.draft.Source.Local) > 0
+	if !newLocal && !e.flags.Apply {
+		return e.report()
+	}
 	w, flags := e.newWorkspace(e.draft.Source), manifestFlags{Var: e.flags.Var}
 	problems, err := w.evaluate(flags)
 	if err != nil {
 		return err
 	}
-	// A local file that is new has not been judged yet.
-	unreported := slices.DeleteFunc(problems, func(d diag.Diagnostic) bool { return d.File != w.LocalPath || len(e.w.source.Local) > 0 })
+	unreported := slices.DeleteFunc(problems, func(d diag.Diagnostic) bool { return d.File != w.LocalPath || !newLocal })
 	if err := e.report(unreported...); err != nil || !e.flags.Apply {
 		return err
 	}

@@ -22,9 +22,10 @@ func (b Block) Empty() bool {
 }
 
 // String returns the block as fmt would leave it, without a final newline.
-func (b Block) String() string { return format(b.source()) }
+func (b Block) String() string { return format(b.Source()) }
 
-func (b Block) source() string {
+// Source returns the block without the cost of laying it out.
+func (b Block) Source() string {
 	head := comment(b.Comment) + b.Type
 	if b.Label != "" {
 		head += " " + string(String(b.Label))
@@ -37,7 +38,7 @@ func (b Block) source() string {
 		if len(lines) > 0 {
 			lines = append(lines, "")
 		}
-		lines = append(lines, inner.source())
+		lines = append(lines, inner.Source())
 	}
 	return head + " {\n" + strings.Join(lines, "\n") + "\n}"
 }

@@ -6,8 +6,6 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // Expr is the source of an expression. The empty Expr stands for no value at all.
@@ -110,7 +108,8 @@ func key(name string) string {
 }
 
 func isIdentifier(name string) bool {
-	return !strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf }) && hclsyntax.ValidIdentifier(name)
+	const starts = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+	return strings.IndexAny(name, starts) == 0 && strings.Trim(name, starts+"0123456789-") == ""
 }
 
 // escape spells s for the inside of quotes, where an interpolation may follow it.

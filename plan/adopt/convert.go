@@ -96,7 +96,7 @@ func (im *importer) obstacle(m member, fault string) string {
 	if fault != "" {
 		return "it is not a server that " + m.client.Name + " can start: " + fault
 	}
-	// The loader alone knows all that the language refuses.
+	// The loader alone knows all that the language refuses, which is the same for every client.
 	trial := m.server.Rewrite(func(_ manifest.Site, text manifest.Text) (out manifest.Text) {
 		for _, p := range text {
 			if p.Ref != nil {
@@ -107,11 +107,15 @@ func (im *importer) obstacle(m member, fault string) string {
 		return out
 	})
 	settings := edit.Block{
-		Header:     edit.Header{Type: "client", Label: m.client.Client.Name},
+		Header:     edit.Header{Type: "client", Label: im.options.Catalog.Names[0]},
 		Attributes: []edit.Attribute{{Name: "name", Value: edit.String(m.Name())}, {Name: "extra", Value: im.style.Value(m.server.Extra)}},
 	}
-	text := im.style.Server(edit.Server{ID: "trial", Server: trial, Overrides: []edit.Block{settings}}).String()
-	_, problems := manifest.Load(manifest.Source{Path: im.Source.Path, Text: []byte(text)}, manifest.Options{Machine: im.options.Machine, Catalog: im.options.Catalog})
+	text := im.style.Server(edit.Server{ID: "trial", Server: trial, Overrides: []edit.Block{settings}}).Source()
+	problems, tried := im.trials[text]
+	if !tried {
+		_, problems = manifest.Load(manifest.Source{Path: im.Source.Path, Text: []byte(text)}, manifest.Options{Machine: im.options.Machine, Catalog: im.options.Catalog})
+		im.trials[text] = problems
+	}
 	if problems.Err() == nil {
 		delivery := m.deliver(m.server)
 		if problems = delivery.Diagnostics; delivery.Unsupported {

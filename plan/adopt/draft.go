@@ -29,12 +29,9 @@ type Draft struct {
 	secrets map[string]*manifest.Secret
 }
 
-// Open starts from a manifest that loads. Reveal returns the value that a secret has now.
-func Open(src manifest.Source, options manifest.Options, reveal func(*manifest.Secret) (string, error)) (*Draft, error) {
-	d := &Draft{Values: map[string]string{}, options: options, reveal: reveal}
-	if err := d.evaluate(src).Err(); err != nil {
-		return nil, err
-	}
+// Open starts from a manifest that was loaded from src, and may change it. Reveal returns the value that a secret has now.
+func Open(m *manifest.Manifest, src manifest.Source, options manifest.Options, reveal func(*manifest.Secret) (string, error)) (*Draft, error) {
+	d := &Draft{Source: src, Manifest: m, Values: map[string]string{}, options: options, reveal: reveal, secrets: m.Secrets}
 	// In a project, a path that starts with home would need mcpsw to start the server.
 	if d.Manifest.Scope == manifest.User {
 		d.style.Machine = options.Machine
@@ -56,10 +53,7 @@ func (d *Draft) Load() diag.List {
 	if err != nil {
 		return diag.From(err)
 	}
-	return d.evaluate(manifest.Source{Path: d.Source.Path, Text: text, Local: local})
-}
-
-func (d *Draft) evaluate(src manifest.Source) diag.List {
+	src := manifest.Source{Path: d.Source.Path, Text: text, Local: local}
 	m, problems := manifest.Load(src, d.options)
 	if problems.Err() == nil {
 		d.Source, d.Manifest, d.secrets = src, m, m.Secrets

@@ -49,6 +49,8 @@ type importer struct {
 	// met are the requested servers that some client has, and warned those whose paths were pointed out.
 	met, warned map[string]bool
 	broken      []string
+	// trials holds what the loader said of each server's text, which most clients share.
+	trials map[string]diag.List
 }
 
 // claim is an entry that a server of the manifest now stands for.
@@ -64,7 +66,10 @@ func (d *Draft) Import(r Request) Outcome { return d.run(r, false) }
 func (d *Draft) Init(r Request) Outcome { return d.run(r, true) }
 
 func (d *Draft) run(r Request, starting bool) Outcome {
-	im := &importer{Draft: d, Request: r, starting: starting, records: map[string]*plan.Record{}, met: map[string]bool{}, warned: map[string]bool{}}
+	im := &importer{
+		Draft: d, Request: r, starting: starting,
+		records: map[string]*plan.Record{}, met: map[string]bool{}, warned: map[string]bool{}, trials: map[string]diag.List{},
+	}
 	for i, record := range r.Ledger.Records {
 		if key := slotKey(record.Slot); im.records[key] == nil || record.Manifest == d.Manifest.Identity {
 			im.records[key] = &r.Ledger.Records[i]
