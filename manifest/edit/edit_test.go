@@ -50,6 +50,8 @@ func TestEdits(t *testing.T) {
 		"put":                {`# old|server "a" {}|x=1|`, func(f *File) { f.Put(block) }, `# one|# two|server "a" {|  url = "u"|}|x=1|`},
 		"replace":            {"server \"a\" {|\tenabled=true # why|}", off, "server \"a\" {|\tenabled=false # why|}"},
 		"aligned":            {`server "a" {|  deny_tools = [] # c|}|`, off, `server "a" {|  deny_tools = [] # c|  enabled    = false|}|`},
+		"trailing spaces":    {`server "a" {|  command = "c"  |}|`, off, `server "a" {|  command = "c"  |  enabled = false|}|`},
+		"spaces in a list":   {`server "a" {|  args = [|    1, |  ]|}`, args(1, 0, "2"), `server "a" {|  args = [|    1, |    2,|  ]|}`},
 		"longer name":        {`server "a" {|  url = "u"|}|`, off, `server "a" {|  url = "u"||  enabled = false|}|`},
 		"and back":           {`server "a" {|  url = "u"||  enabled = false|}|`, on, `server "a" {|  url = "u"|}|`},
 		"comment stays":      {`server "a" {|  enabled = false # flaky|}|`, on, `server "a" {|  # flaky|}|`},

@@ -150,8 +150,7 @@ func (s *source) insertItem(c container, index int, text string) error {
 		trailer := strings.ReplaceAll(s.at(span{m.end, s.trailer(m.end)}), "\r\n", "\n")
 		return s.replace(span{m.end, s.trailer(m.end)}, ","+trailer+s.gapAfter(m, gap)+text)
 	}
-	end := max(s.comma(m), s.trailer(m.end))
-	return s.replace(span{end, end}, s.gapAfter(m, gap)+text+",")
+	return s.insertAfter(max(s.comma(m), s.trailer(m.end)), s.gapAfter(m, gap)+text+",")
 }
 
 // gapAfter starts a new line where a comment ends the member's line.
@@ -178,8 +177,7 @@ func (s *source) addMember(c container, name string, value Expr) error {
 		}
 		return s.addLast(c, text, false)
 	}
-	end := s.trailer(last.end)
-	return s.replace(span{end, end}, indented("\n"+aligned(s.at(last.span), name, text), s.indent(last.start)))
+	return s.insertAfter(s.trailer(last.end), indented("\n"+aligned(s.at(last.span), name, text), s.indent(last.start)))
 }
 
 // aligned lines up a new member's = with that of the one above. A longer name would make fmt move the others, so it is set apart.
@@ -206,8 +204,7 @@ func (s *source) addFirst(c container, text string) error {
 	case c.blank(s) || !strings.Contains(s.at(c.inside), "\n"):
 		return s.addLast(c, text, false)
 	}
-	at := s.trailer(c.inside.start)
-	return s.replace(span{at, at}, indented("\n"+text, s.indent(c.inside.end)+"  ")+"\n")
+	return s.insertAfter(s.trailer(c.inside.start), indented("\n"+text, s.indent(c.inside.end)+"  ")+"\n")
 }
 
 // addLast puts an attribute or a block before the closing brace. A block on one line is opened up.

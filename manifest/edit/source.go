@@ -44,6 +44,14 @@ func (s *source) replace(sp span, text string) error {
 	return nil
 }
 
+// insertAfter puts text at an offset. Text that starts a line goes after the old line's end, which so keeps its spaces and its kind.
+func (s *source) insertAfter(at int, text string) error {
+	if rest := s.text[at:s.lineEnd(at)]; text[0] == '\n' && isBlank(rest) && strings.HasSuffix(rest, "\n") {
+		at, text = at+len(rest), text[1:]+"\n"
+	}
+	return s.replace(span{at, at}, text)
+}
+
 // descend returns the innermost block of the scope that exists, and its depth.
 func (s *source) descend(scope Scope) (block *hclsyntax.Block, found int) {
 	for _, header := range scope {
