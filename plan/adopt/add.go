@@ -36,6 +36,8 @@ func (d *Draft) Add(s edit.Server, secrets Secrets, replace bool) (edit.Server, 
 	if exists {
 		if !d.main.Has(scope) {
 			file = d.local
+		} else if file == d.main {
+			d.local.Remove(scope) // it would override what replaces it
 		}
 		file.Put(edit.Block{Header: scope[0]})
 		spare = d.unused(s.ID)
@@ -79,7 +81,14 @@ func (d *Draft) Add(s edit.Server, secrets Secrets, replace bool) (edit.Server, 
 
 	if exists {
 		file.Append(k.blocks()...)
-		file.Put(d.style.Server(s))
+		block := d.style.Server(s)
+		for i, a := range block.Attributes {
+			// What the new server lacks must not show through from the manifest.
+			if a.Value == "" && file == d.local && d.main.Get(scope, a.Name).Exists() {
+				block.Attributes[i].Value = edit.Null
+			}
+		}
+		file.Put(block)
 	} else {
 		file.Append(append(k.blocks(), d.style.Server(s))...)
 	}
