@@ -26,27 +26,17 @@ type Result struct {
 // Commit carries out a plan, whose files were read through seen: all of it, or none if it fails or ctx ends.
 // It also settles an interrupted apply, so call it for a plan without changes too; it writes nothing needlessly.
 func (s *Store) Commit(ctx context.Context, p *plan.Plan, seen *observe.Set) (Result, error) {
-	return s.commit(ctx, p, seen, p.Manifest)
-}
-
-// Record commits a plan that changes only records, after which its manifest does not count as applied unless it did before.
-func (s *Store) Record(ctx context.Context, p *plan.Plan, seen *observe.Set) error {
-	if len(p.Steps) == 0 {
-		return nil
+	c := &commit{Store: s, plan: p, batch: newBatch(s.token)}
+	if p.Trusts {
+		c.applied = p.Manifest
 	}
-	_, err := s.commit(ctx, p, seen, "")
-	return err
-}
-
-func (s *Store) commit(ctx context.Context, p *plan.Plan, seen *observe.Set, applied string) (Result, error) {
-	c := &commit{Store: s, plan: p, applied: applied, batch: newBatch(s.token)}
 	for i := range p.Steps {
 		if !p.Steps[i].Idle() {
 			c.steps = append(c.steps, &p.Steps[i])
 		}
 	}
 	if len(c.steps) == 0 && !s.hasJournal() {
-		if noted, err := s.Applied(applied); noted || applied == "" || err != nil {
+		if noted, err := s.Applied(p.Manifest); noted || !p.Trusts || err != nil {
 			return Result{}, err
 		}
 	}

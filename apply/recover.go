@@ -53,7 +53,7 @@ func (s *Store) recover(ctx context.Context) ([]plan.Done, error) {
 	if err != nil {
 		return nil, err
 	}
-	writes, err := s.writesFor(st.after(stepsOf(landed)), j.Manifest)
+	writes, err := s.writesFor(st.after(stepsOf(landed)), "")
 	if err != nil {
 		return nil, err
 	}

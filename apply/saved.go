@@ -134,7 +134,7 @@ func ReadSaved(path string, machine manifest.Machine) (*Saved, error) {
 // The values that the file withholds come from the entry as found, from the parked keys or, as a last resort,
 // from replan, which plans those clients from the manifest as it is now and may return nil.
 func (sv *Saved) Restore(ledger plan.Ledger, seen *observe.Set, replan func(clients []string) *plan.Plan) *plan.Plan {
-	r := &restorer{Saved: sv, plan: &plan.Plan{Manifest: sv.manifest, Project: sv.Project}, ledger: ledger, seen: seen}
+	r := &restorer{Saved: sv, plan: &plan.Plan{Manifest: sv.manifest, Project: sv.Project, Trusts: true}, ledger: ledger, seen: seen}
 	r.wanted = sync.OnceValue(func() scalars {
 		wanted, clients := scalars{}, []string{}
 		for _, d := range sv.steps {

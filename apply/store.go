@@ -120,7 +120,7 @@ func goneManifests(records []plan.Record) map[string]bool {
 	return gone
 }
 
-// Applied reports whether a plan of this manifest, given by its identity, was ever committed on this machine.
+// Applied reports whether a plan that trusts this manifest, given by its identity, was ever committed on this machine.
 func (s *Store) Applied(manifest string) (bool, error) {
 	st, err := s.state()
 	return err == nil && slices.Contains(st.user.Applied, s.machine.Abbreviate(manifest)), err

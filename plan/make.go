@@ -106,7 +106,7 @@ func Check(m *manifest.Manifest, machine manifest.Machine, selection Selection) 
 func newPlanner(in Input) *planner {
 	m := in.Manifest
 	p := &planner{
-		Input: in, plan: &Plan{Manifest: m.Identity, Project: m.ProjectDir()},
+		Input: in, plan: &Plan{Manifest: m.Identity, Project: m.ProjectDir(), Trusts: in.Goal == Converge},
 		declared: make(map[string]*manifest.Declared, len(m.Servers)),
 		targets:  map[string]*adapters.Target{}, outside: map[string][]*Record{},
 		values: map[*manifest.Secret]string{}, held: map[string]bool{},

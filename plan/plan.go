@@ -16,6 +16,8 @@ type Plan struct {
 	Manifest string
 	// Project is the project's directory, and is empty in user scope.
 	Project string
+	// Trusts is set when committing the plan vouches for the manifest, which then counts as applied on this machine.
+	Trusts bool
 	// Undoes is the number of the apply that the plan rolls back, or 0.
 	Undoes int
 	// Steps has one step for each entry that is wanted or recorded, grouped by file.

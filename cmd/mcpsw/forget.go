@@ -45,7 +45,7 @@ func (c *forgetCmd) Run(s *session) error {
 		return err
 	}
 	// The records go first: a record without its block would have the next apply delete the entry.
-	if err := e.w.store.Record(context.Background(), release, e.w.seen); err != nil {
+	if _, err := e.w.store.Commit(context.Background(), release, e.w.seen); err != nil {
 		return err
 	}
 	if err := e.save(); err != nil {

@@ -66,12 +66,8 @@ func (e *editor) take(run func(adopt.Request) adopt.Outcome, flags selectionFlag
 		return nil, err
 	}
 	// What init writes is the person's own, and counts as applied. A manifest that was there may be a stranger's.
-	if e.isNew {
-		_, err = e.w.store.Commit(context.Background(), outcome.Claim, e.w.seen)
-	} else {
-		err = e.w.store.Record(context.Background(), outcome.Claim, e.w.seen)
-	}
-	if err != nil {
+	outcome.Claim.Trusts = e.isNew
+	if _, err := e.w.store.Commit(context.Background(), outcome.Claim, e.w.seen); err != nil {
 		return nil, err
 	}
 	e.emit("imported", append([]adopt.Taken{}, outcome.Taken...))
