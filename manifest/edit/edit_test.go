@@ -46,7 +46,12 @@ func TestEdits(t *testing.T) {
 		change func(*File)
 		after  string
 	}{
-		"append":             {`x = 1|# end`, func(f *File) { f.Append(block) }, `x = 1|# end||# one|# two|server "a" {|  url = "u"|}|`},
+		"append": {`x = 1|# end`, func(f *File) { f.Append(block) }, `x = 1|# end||# one|# two|server "a" {|  url = "u"|}|`},
+		"put below another": {`server "z" {} /* z's|# own */|x=1|# old|server "a" {} # a's|`, func(f *File) { f.Put(block) },
+			`server "z" {} /* z's|# own */|x=1|# one|# two|server "a" {|  url = "u"|} # a's|`},
+		"put after a remark": {`server "z" {} # z's|server "a" {}|`, func(f *File) { f.Put(block) }, `server "z" {} # z's|# one|# two|server "a" {|  url = "u"|}|`},
+		"remove several": {`x = 1||# a's|server "a" {}||server "b" {} # b's||server "c" {}||# d's|server "d" {}|`,
+			func(f *File) { f.Remove(InServer("d"), a, InServer("none"), InServer("b")) }, `x = 1||server "c" {}|`},
 		"put":                {`# old|server "a" {}|x=1|`, func(f *File) { f.Put(block) }, `# one|# two|server "a" {|  url = "u"|}|x=1|`},
 		"replace":            {"server \"a\" {|\tenabled=true # why|}", off, "server \"a\" {|\tenabled=false # why|}"},
 		"aligned":            {`server "a" {|  deny_tools = [] # c|}|`, off, `server "a" {|  deny_tools = [] # c|  enabled    = false|}|`},

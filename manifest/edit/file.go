@@ -40,11 +40,17 @@ type File struct {
 	whole    *source
 	blocks   map[Header]*hclsyntax.Block
 	// open holds the top-level blocks that were edited, each parsed alone, so that an edit costs no more than its block.
-	open map[*hclsyntax.Block]*source
+	open map[*hclsyntax.Block]*excerpt
 	// queue holds the blocks that are yet to be appended, likewise each alone.
 	queue  []*source
 	queued map[Header]*source
 	err    error
+}
+
+// excerpt is the text that is to replace a span of the whole: one block, with all that lies between it and the one before.
+type excerpt struct {
+	source
+	replaces span
 }
 
 // Parse reads a manifest's bytes, which may be none. Name is for messages.
@@ -175,36 +181,40 @@ func (f *File) Paragraph(about string, attributes ...Attribute) {
 // Put writes a top-level block in place of the one with its header, or else at the end.
 // The old block's comment goes only if the new one brings its own.
 func (f *File) Put(b Block) {
-	f.changeWhole(func(s *source) error {
-		old, found := s.descend(Scope{b.Header})
-		if found == 0 {
-			return s.addToEnd(b.String())
-		}
+	scope := Scope{b.Header}
+	if !f.Has(scope) {
+		f.Append(b)
+		return
+	}
+	f.change(scope, func(s *source) error {
+		old, _ := s.descend(scope)
 		at := spanOf(old.Range())
 		if b.Comment != "" {
-			at.start = s.withComments(at).start
+			at.start = s.withComments(old).start
 		}
 		return s.replace(at, b.String())
 	})
 }
 
-// Remove takes a block out with the comment directly above it, unless that heads the file. It does nothing if there is none.
-func (f *File) Remove(scope Scope) {
-	remove := func(s *source) error {
-		block, found := s.descend(scope)
-		if found < len(scope) {
-			return nil
+// Remove takes blocks out, each with the comment directly above it unless that heads the file. Missing ones are passed over.
+func (f *File) Remove(scopes ...Scope) {
+	top := map[Header]bool{}
+	for _, scope := range scopes {
+		switch {
+		case !f.Has(scope):
+		case len(scope) == 1:
+			top[scope[0]] = true
+		default:
+			f.change(scope, func(s *source) error {
+				block, _ := s.descend(scope)
+				return s.cutBlocks(block)
+			})
 		}
-		at := s.withComments(spanOf(block.Range()))
-		if at.start == 0 {
-			at.start = block.Range().Start.Byte
-		}
-		return s.cut(at)
 	}
-	if len(scope) == 1 {
-		f.changeWhole(remove)
-	} else {
-		f.change(scope, remove)
+	if len(top) > 0 {
+		f.changeWhole(func(s *source) error {
+			return s.cutBlocks(slices.DeleteFunc(slices.Clone(s.body.Blocks), func(b *hclsyntax.Block) bool { return !top[headerOf(b)] })...)
+		})
 	}
 }
 
@@ -279,13 +289,13 @@ func (f *File) source(scope Scope) *source {
 	}
 	block := f.blocks[scope[0]]
 	if f.open[block] == nil {
-		s := &source{name: f.whole.name, newline: f.whole.newline}
-		if s.parse(f.whole.at(spanOf(block.Range()))) != nil {
+		p := &excerpt{source{name: f.whole.name, newline: f.whole.newline}, span{f.whole.afterPrevious(block), block.Range().End.Byte}}
+		if p.parse(f.whole.at(p.replaces)) != nil {
 			return f.whole
 		}
-		f.open[block] = s
+		f.open[block] = p
 	}
-	return f.open[block]
+	return &f.open[block].source
 }
 
 func (f *File) change(scope Scope, edit func(*source) error) {
@@ -309,9 +319,9 @@ func (f *File) flush() {
 		var b strings.Builder
 		done := 0
 		for _, block := range f.whole.body.Blocks {
-			if s := f.open[block]; s != nil {
-				b.WriteString(f.whole.text[done:block.Range().Start.Byte] + s.text)
-				done = block.Range().End.Byte
+			if p := f.open[block]; p != nil {
+				b.WriteString(f.whole.text[done:p.replaces.start] + p.text)
+				done = p.replaces.end
 			}
 		}
 		f.err = f.whole.parse(b.String() + f.whole.text[done:])
@@ -329,7 +339,7 @@ func (f *File) flush() {
 }
 
 func (f *File) index() {
-	f.blocks, f.open = map[Header]*hclsyntax.Block{}, map[*hclsyntax.Block]*source{}
+	f.blocks, f.open = map[Header]*hclsyntax.Block{}, map[*hclsyntax.Block]*excerpt{}
 	for _, block := range slices.Backward(f.whole.body.Blocks) {
 		f.blocks[headerOf(block)] = block
 	}

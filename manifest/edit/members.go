@@ -197,7 +197,7 @@ func aligned(above, name, text string) string {
 func (s *source) addFirst(c container, text string) error {
 	switch {
 	case c.kind == topLevel && len(s.body.Blocks) > 0:
-		at := s.withComments(spanOf(s.body.Blocks[0].Range())).start
+		at := s.withComments(s.body.Blocks[0]).start
 		return s.replace(span{at, at}, text+"\n\n")
 	case c.kind == topLevel:
 		return s.addToEnd(text)

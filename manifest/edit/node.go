@@ -3,7 +3,6 @@ package edit
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
@@ -64,28 +63,6 @@ func (n Node) Items() ([]Node, bool) {
 		items[i] = Node{n.text, e}
 	}
 	return items, true
-}
-
-// Uses reports whether anything in the scope refers to that secret.
-func (f *File) Uses(scope Scope, name string) bool {
-	if len(scope) == 0 {
-		f.flush()
-	}
-	s := f.source(scope)
-	block, found := s.descend(scope)
-	if found < len(scope) {
-		return false
-	}
-	used := false
-	_ = hclsyntax.VisitAll(s.bodyOf(block), func(n hclsyntax.Node) hcl.Diagnostics { // the visitor reports nothing
-		if e, ok := n.(*hclsyntax.ScopeTraversalExpr); ok && e.Traversal.RootName() == "secret" {
-			// Only a plain attribute tells which one is meant.
-			attribute, plain := e.Traversal[len(e.Traversal)-1].(hcl.TraverseAttr)
-			used = used || !plain || attribute.Name == name
-		}
-		return nil
-	})
-	return used
 }
 
 // key returns a member of an object. Where the object is computed, the computation stands for each of its members.

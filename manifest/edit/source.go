@@ -111,7 +111,11 @@ func (s *source) tokens(sp span) hclsyntax.Tokens {
 
 // trailer returns the end of the comma and comments that follow an offset on its line, before the newline.
 func (s *source) trailer(at int) int {
-	for _, t := range s.tokens(span{at, len(s.text)}) {
+	rest := span{at, s.lineEnd(at)}
+	if strings.Contains(s.at(rest), "/*") {
+		rest.end = len(s.text)
+	}
+	for _, t := range s.tokens(rest) {
 		if t.Type != hclsyntax.TokenComment && t.Type != hclsyntax.TokenComma {
 			break
 		}
@@ -123,10 +127,21 @@ func (s *source) trailer(at int) int {
 	return at
 }
 
-// withComments widens a span by the comment lines directly above it and the comment after it.
-func (s *source) withComments(sp span) span {
-	above := s.tokens(span{0, sp.start})
-	for _, t := range slices.Backward(above) {
+// afterPrevious returns the end of the top-level block before this one, with the comments on its last line, or else 0.
+func (s *source) afterPrevious(block *hclsyntax.Block) int {
+	start := block.Range().Start.Byte
+	i, top := slices.BinarySearchFunc(s.body.Blocks, start, func(b *hclsyntax.Block, at int) int { return b.Range().Start.Byte - at })
+	if i == 0 || !top {
+		return 0
+	}
+	before := source{name: s.name, text: s.text[:start]}
+	return before.trailer(s.body.Blocks[i-1].Range().End.Byte)
+}
+
+// withComments returns a block's span with the comment lines directly above it and the comment after it.
+func (s *source) withComments(block *hclsyntax.Block) span {
+	sp := spanOf(block.Range())
+	for _, t := range slices.Backward(s.tokens(span{s.afterPrevious(block), sp.start})) {
 		if t.Type == hclsyntax.TokenEOF || t.Type == hclsyntax.TokenNewline && !s.startsLine(t.Range.Start.Byte) {
 			continue
 		}
@@ -138,11 +153,27 @@ func (s *source) withComments(sp span) span {
 	return span{sp.start, s.trailer(sp.end)}
 }
 
-// cut removes a span. If that empties its lines they go too, with a blank line that would be left over.
-func (s *source) cut(sp span) error {
+// cutBlocks removes blocks, given in order, with their comments. It works from the last, so one parse serves them all.
+func (s *source) cutBlocks(blocks ...*hclsyntax.Block) error {
+	rest := *s
+	for _, block := range slices.Backward(blocks) {
+		at := rest.withComments(block)
+		if at.start == 0 {
+			at.start = block.Range().Start.Byte
+		}
+		at = rest.withSpace(at)
+		rest.text = rest.text[:at.start] + rest.text[at.end:]
+	}
+	return s.parse(rest.text)
+}
+
+func (s *source) cut(sp span) error { return s.replace(s.withSpace(sp), "") }
+
+// withSpace widens a span that is to go by the lines that it would leave empty, and by a blank line that would be left over.
+func (s *source) withSpace(sp span) span {
 	start, end := s.lineStart(sp.start), s.lineEnd(sp.end)
 	if !s.startsLine(sp.start) || !isBlank(s.text[sp.end:end]) {
-		return s.replace(span{sp.start, len(s.text) - len(strings.TrimLeft(s.text[sp.end:], " \t"))}, "")
+		return span{sp.start, len(s.text) - len(strings.TrimLeft(s.text[sp.end:], " \t"))}
 	}
 	above := ""
 	if start > 0 {
@@ -155,7 +186,7 @@ func (s *source) cut(sp span) error {
 	case below == "" && (start == 0 || strings.HasSuffix(strings.TrimSpace(above), "{")):
 		end = s.lineEnd(end)
 	}
-	return s.replace(span{start, end}, "")
+	return span{start, end}
 }
 
 // addToEnd puts a paragraph at the end of the file.

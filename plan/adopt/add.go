@@ -34,13 +34,12 @@ func (d *Draft) Add(s edit.Server, secrets Secrets, replace bool) (edit.Server, 
 	}
 	var spare []*manifest.Secret
 	if exists {
-		if !d.main.Has(scope) {
-			file = d.local
-		} else if file == d.main {
+		if ids := []string{s.ID}; file == d.main && d.main.Has(scope) {
+			spare = d.freed(ids, ids)
 			d.local.Remove(scope) // it would override what replaces it
+		} else {
+			file, spare = d.local, d.freed(ids, nil)
 		}
-		file.Put(edit.Block{Header: scope[0]})
-		spare = d.unused(s.ID)
 	}
 
 	k := d.keeperOf(s.ID)

@@ -25,6 +25,8 @@ type Draft struct {
 	reveal      func(*manifest.Secret) (string, error)
 	main, local *edit.File
 	style       edit.Style
+	// mainUsers and localUsers are read when first needed after a Load.
+	mainUsers, localUsers edit.Users
 	// secrets are those of the manifest and those that were declared since.
 	secrets map[string]*manifest.Secret
 }
@@ -57,6 +59,7 @@ func (d *Draft) Load() diag.List {
 	m, problems := manifest.Load(src, d.options)
 	if problems.Err() == nil {
 		d.Source, d.Manifest, d.secrets = src, m, m.Secrets
+		d.mainUsers, d.localUsers = nil, nil
 	}
 	return problems
 }

@@ -12,19 +12,26 @@ import (
 
 // Remove takes the servers' blocks out of both files, and returns the secrets that nothing else uses.
 func (d *Draft) Remove(ids []string) []*manifest.Secret {
-	for _, id := range ids {
-		d.main.Remove(edit.InServer(id))
-		d.local.Remove(edit.InServer(id))
+	unused := d.freed(ids, ids)
+	blocks := make([]edit.Scope, len(ids))
+	for i, id := range ids {
+		blocks[i] = edit.InServer(id)
 	}
-	return d.unused(ids...)
+	d.main.Remove(blocks...)
+	d.local.Remove(blocks...)
+	return unused
 }
 
-// unused returns the secrets of those servers, as last loaded, that the text no longer refers to.
-func (d *Draft) unused(ids ...string) (secrets []*manifest.Secret) {
+// freed returns the servers' secrets that nothing refers to once their blocks are gone from the local file,
+// and those of fromMain from the manifest too.
+func (d *Draft) freed(ids, fromMain []string) (secrets []*manifest.Secret) {
+	if d.mainUsers == nil {
+		d.mainUsers, d.localUsers = d.main.Users(), d.local.Users()
+	}
 	for _, id := range ids {
 		for _, s := range serversOf(d.Declared(id)) {
 			for _, secret := range s.Refs() {
-				if secret.Name != "" && !slices.Contains(secrets, secret) && !d.main.Uses(nil, secret.Name) && !d.local.Uses(nil, secret.Name) {
+				if secret.Name != "" && !slices.Contains(secrets, secret) && !d.mainUsers.Beyond(fromMain, secret.Name) && !d.localUsers.Beyond(ids, secret.Name) {
 					secrets = append(secrets, secret)
 				}
 			}

@@ -165,8 +165,9 @@ func (k *keeper) inline(secret *manifest.Secret, client string) {
 
 // dropUnused forgets the new secrets of changes that were refused.
 func (k *keeper) dropUnused() {
+	server := edit.InServer(k.id)[0]
 	k.added = slices.DeleteFunc(k.added, func(s *manifest.Secret) bool {
-		used := k.main.Uses(edit.InServer(k.id), s.Name) || k.local.Uses(edit.InServer(k.id), s.Name)
+		used := k.main.Uses(server, s.Name) || k.local.Uses(server, s.Name)
 		if !used {
 			delete(k.Values, s.File)
 			delete(k.secrets, s.Name)
