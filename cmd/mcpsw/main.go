@@ -8,6 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/mcpsw/mcpsw/manifest/credential"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 )
 
@@ -96,7 +97,7 @@ func run(args []string) int {
 	ctx, err := newParser(&flags, named(args)).Parse(longFlags(args))
 	if err != nil {
 		flags.JSON = slices.Contains(args, "--json") || slices.Contains(args, "-json")
-		err = diag.Errorf(diag.Usage, "%s", usageError(err)).Next("see `mcpsw --help`")
+		err = usageError(err, args)
 	}
 	s, homeErr := newSession(flags)
 	if err == nil {
@@ -106,6 +107,18 @@ func run(args []string) int {
 		err = ctx.Run(s)
 	}
 	return s.finish(err)
+}
+
+// usageError is kong's message, which quotes what was typed, less any credential.
+func usageError(err error, args []string) error {
+	next := "see `mcpsw --help`"
+	if some := named(args); len(some) == 1 {
+		next = "see `mcpsw " + some[0].name + " --help`"
+	}
+	if slices.Contains(args, "add") && !slices.Contains(args, "--") {
+		next = "a command with flags of its own goes after --, as in `mcpsw add ID -- npx -y PACKAGE`; " + next
+	}
+	return diag.Errorf(diag.Usage, "%s", credential.MaskLine(strings.TrimSpace(err.Error()))).Next("%s", next)
 }
 
 func newParser(flags *globalFlags, list []command) *kong.Kong {

@@ -8,10 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"github.com/mcpsw/mcpsw/manifest"
-	"github.com/mcpsw/mcpsw/manifest/credential"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/plan/view"
 )
@@ -124,11 +122,9 @@ func (s *session) printDocument() error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(w, ",\n  %q: %s", r.name, value)
+		fmt.Fprintf(w, ",\n  %q: ", r.name)
+		w.Write(view.CleanJSON(value))
 	}
 	w.WriteString("\n}\n")
 	return w.Flush()
 }
-
-// usageError is kong's message, which quotes what was typed, less any credential.
-func usageError(err error) string { return credential.MaskLine(strings.TrimSpace(err.Error())) }

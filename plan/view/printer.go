@@ -3,6 +3,7 @@ package view
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"strings"
@@ -104,6 +105,18 @@ func Clean(text string) string {
 		}
 	}
 	return b.String()
+}
+
+// CleanJSON escapes what encoding/json leaves in strings although it acts on a terminal. The document means the same.
+func CleanJSON(document []byte) []byte {
+	if !bytes.ContainsFunc(document, func(r rune) bool { return r != '\n' && acts(r) }) {
+		return document
+	}
+	var clean []byte
+	for line := range bytes.SplitSeq(document, []byte("\n")) {
+		clean = append(append(clean, Clean(string(line))...), '\n')
+	}
+	return clean[:len(clean)-1]
 }
 
 func acts(r rune) bool {
