@@ -20,6 +20,9 @@ func Find(name, value string) []Span {
 	if len(value) > 0 && Named(name) && s.named(name, 0, len(value)) {
 		return s.spans
 	}
+	if namesLogin(name) && s.login(0, len(value)) > 0 {
+		return s.spans
+	}
 	s.scan()
 	return s.spans
 }

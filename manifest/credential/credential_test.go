@@ -54,6 +54,9 @@ func TestMask(t *testing.T) {
 		{"", "http://localhost:3000/@me/mcp"}, {"", "http://localhost:${PORT}/@me"}, {"", "file://C:/npm/@scope/x"}, {"", "http://[::1]:80/@me"},
 		{"DB_PASS", "«/Xy7k»"}, {"PWD", "/app"}, {"APP_SECRET", "«123456»"}, {"TOKEN_REFRESH", "3600"}, {"AUTH", "1"}, {"--auth", "interactive"},
 		{"--db-password", "«ab/cd1»"}, {"PGPASSWORD", "mcp/postgres"}, {"", "https://x.example/?key=«<your key>»&a=b"},
+		{"-u", "bob:«pw»"}, {"", "--user=bob:«p:w»"}, {"-c", "curl -u 'bob:«pw»' x"}, {"--user", "1000:1000"}, {"-u", "node:node"}, {"-u", "bob"},
+		{"--user", "$(id -u):$(id -g)"}, {"-u", "bob:${PW}"}, {"-u", "https://x.example"}, {"-u", `C:\server.py`}, {"GITHUBPAT", "«abc»"}, {"COMPAT", "abc"},
+		{"DSN", "scott/«tiger»@db:1521/orcl"}, {"", "jdbc:oracle:thin:scott/«ti@ger»@//db/orcl"}, {"", "scott/${PW}@db:1521"}, {"", "owner/repo@v1"},
 		{"OPENAIKEY", "«abc»"}, {"PUBLICKEY", "abc"}, {"VALKEY_DB", "main"}, {"DBPASS", "«abc»"}, {"WALLET_MNEMONIC", "«a b c»"}, {"SEED_PHRASE", "«a b»"},
 	} {
 		if plain, want := marked(c[1]); Mask(c[0], plain) != want {
@@ -69,6 +72,7 @@ func TestMaskLine(t *testing.T) {
 		`  args = ["{\"apiKey\":\"«abc»\"}"]`,
 		`  headers = { Authorization = "Bearer ${env.T}" }`,
 		`secret "linear" { file = "~/x" }`,
+		`  args = ["-u", "bob:«pw»", "-u", "bob"]`,
 		`TOKEN=«abc» is wrong`,
 		`error: invalid token: expired`,
 		`sent Authorization: Bearer «abc.def» to https://me:«pw»@x.example/`,
@@ -81,7 +85,7 @@ func TestMaskLine(t *testing.T) {
 
 func TestSpansAreOrderedAndInside(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"token", "--key", "=", ":", " ", `"`, `\`, "'", "://", "@", "/", "?", ";", ",", "-", "Bearer ", "a",
-		"q7Zp2Lm9Xc4Vb8Nw1Kd5Rt3Y", "-----BEGIN", " PRIVATE KEY-----", "é", "%", "$", "${", ":-", "}", "@tcp(", "<", ">"})
+		"q7Zp2Lm9Xc4Vb8Nw1Kd5Rt3Y", "-----BEGIN", " PRIVATE KEY-----", "é", "%", "$", "${", ":-", "}", "@tcp(", "-u", ":15", "<", ">"})
 	rapid.Check(t, func(t *rapid.T) {
 		for range 100 {
 			text := strings.Join(rapid.SliceOfN(pieces, 0, 10).Draw(t, "text"), "")

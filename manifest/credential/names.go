@@ -43,6 +43,11 @@ func namesPassword(name string) bool {
 	return strings.Contains(name, "pass") || strings.Contains(name, "pwd")
 }
 
+// namesLogin reports whether a flag takes user:password, as curl's do.
+func namesLogin(flag string) bool {
+	return flag == "-u" || flag == "--user" || flag == "--proxy-user" || flag == "--login"
+}
+
 // namesQuantity reports whether a number under a credential's name counts something: TOKENS, TOKEN_REFRESH.
 func namesQuantity(name string) bool {
 	all := words(nil, name)
@@ -88,6 +93,9 @@ func secretWord(word, previous string) bool {
 	case "mnemonic", "dbpass", "pass", "pw", "pat", "auth", "authorization", "bearer", "jwt", "cookie", "cookies", "sig", "signature",
 		"credential", "credentials", "creds", "tokens", "secrets":
 		return true
+	}
+	if owner, ok := strings.CutSuffix(word, "pat"); ok {
+		return slices.Contains([]string{"github", "gh", "gitlab", "azure", "devops", "ado", "airtable"}, owner)
 	}
 	// OPENAIKEY, but neither HOTKEY nor VALKEY.
 	if owner, ok := strings.CutSuffix(word, "key"); ok && len(owner) > 4 {

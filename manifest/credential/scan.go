@@ -96,6 +96,13 @@ func (s *scanner) introduced(word string, start, end int) int {
 		to := end + strings.Index(s.token(end), "@tcp(")
 		s.add("password", end+1, to)
 		return to
+	case strings.HasPrefix(rest, "/") && isOracleLogin(s.token(end + 1)):
+		to := end + 1 + strings.LastIndexByte(s.token(end+1), '@')
+		s.add("password", end+1, to)
+		return to
+	case namesLogin(word) && rest != "" && strings.IndexByte(" =\"", rest[0]) >= 0:
+		from := s.skip(end, " =\"',")
+		return s.login(from, from+len(strings.TrimRight(s.token(from), "'")))
 	case word == "-----BEGIN":
 		return s.privateKey(start)
 	case strings.HasPrefix(rest, " ") && (strings.EqualFold(word, "bearer") || word == "Basic"):
@@ -119,6 +126,16 @@ func (s *scanner) introduced(word string, start, end int) int {
 		return s.assignment(word, start, end)
 	}
 	return 0
+}
+
+// login handles user:password, which is not docker's user:group if both are the same or the second is a number.
+func (s *scanner) login(from, to int) int {
+	user, password, _ := strings.Cut(s.text[from:to], ":")
+	if password == user || only(password, digits) || isReference(password) || strings.HasPrefix(password, "//") || isPath(s.text[from:to]) || strings.Contains(user, "$") {
+		return 0
+	}
+	s.add("password", to-len(password), to)
+	return to
 }
 
 // assignment handles NAME=x, NAME: x, "NAME": "x", --name x and "--name", "x".

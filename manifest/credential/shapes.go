@@ -140,6 +140,18 @@ func harmless(name, value string) bool {
 	return isFlag || isNumber || isImage(value)
 }
 
+// isOracleLogin reports whether s is what follows the slash in user/password@host:port, @//host or @(descriptor).
+func isOracleLogin(s string) bool {
+	at := strings.LastIndexByte(s, '@')
+	if at < 1 || isReference(s) || strings.Contains(s[:at], "/") {
+		return false
+	}
+	address, _, _ := strings.Cut(s[at+1:], "/")
+	_, port, _ := strings.Cut(address, ":")
+	port, _, _ = strings.Cut(port, ":")
+	return strings.HasPrefix(s[at:], "@//") || strings.HasPrefix(s[at:], "@(") || port != "" && len(port) <= 5 && only(port, digits)
+}
+
 // isImage reports whether s is a container image, a package or a relative path: small letters around a slash.
 func isImage(s string) bool {
 	first, _, nested := strings.Cut(s, "/")
