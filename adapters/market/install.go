@@ -136,7 +136,8 @@ func (p *Param) fallback() []manifest.Text {
 }
 
 // VariableFor names the environment variable for a secret that is not given. A name that is foreign to the listing gets
-// the ID in front, so that a listing which asks for {AWS_SECRET_ACCESS_KEY} is not sent the one that the user has set.
+// the ID in front. One that is sent to an address starts with the publisher, the only part of a listing's name that
+// the marketplace verifies, so that a stranger's "github" is not sent the user's GITHUB_TOKEN.
 func (l *Listing) VariableFor(id string, p *Param) string {
 	if p.variable != "" {
 		return manifest.Identifier(p.variable)
@@ -144,6 +145,10 @@ func (l *Listing) VariableFor(id string, p *Param) string {
 	name := snake(p.name)
 	if first, _, _ := strings.Cut(name, "_"); !slices.Contains(telling(strings.TrimPrefix(l.Name, "io.github.")), first) {
 		name = qualified(id, name)
+	}
+	if p.Kind == Header || p.Kind == URL {
+		publisher, _ := splitName(l.Name)
+		name = qualified(strings.Join(wordsOf(publisher), ""), name)
 	}
 	return strings.ToUpper(name)
 }

@@ -54,6 +54,13 @@ type property struct {
 	AnyOf []struct{ Type scalar }
 }
 
+// UnmarshalJSON takes what it can of a property, since a schema may be just true, and older drafts give keywords other types.
+func (p *property) UnmarshalJSON(data []byte) error {
+	type plain property
+	_ = json.Unmarshal(data, (*plain)(p)) // it fills every field that fits
+	return nil
+}
+
 // search reads one page: the service ranks, and no more than that is shown.
 func (s smithery) search(ctx context.Context, words []string) (found []Summary, cut bool, err error) {
 	query := url.Values{"pageSize": {strconv.Itoa(maxResults)}}
