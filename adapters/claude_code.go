@@ -39,7 +39,15 @@ var claudeCode = Client{
 	NameRule:     reserved("workspace", "computer-use", "claude-in-chrome", "__proto__"),
 	Settings:     func(m manifest.Machine) string { return filepath.Join(claudeDir(m), "settings.json") },
 	Obstacles: func(s Scene) []Veto {
-		return []Veto{s.denyList(s.settings(), "deniedMcpServers"), s.allowList(s.settings(), "allowedMcpServers")}
+		vetoes := []Veto{s.denyList(s.settings(), "deniedMcpServers"), s.allowList(s.settings(), "allowedMcpServers")}
+		if !s.InProject {
+			return vetoes
+		}
+		vetoes = append(vetoes, s.directoryDenyList("disabledMcpServers"), s.denyList(s.settings(), "disabledMcpjsonServers"))
+		for _, file := range []string{s.beside(".claude/settings.json"), s.beside(".claude/settings.local.json")} {
+			vetoes = append(vetoes, s.denyList(file, "deniedMcpServers"), s.denyList(file, "disabledMcpjsonServers"))
+		}
+		return vetoes
 	},
 }
 

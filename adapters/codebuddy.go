@@ -33,7 +33,7 @@ var codeBuddy = Client{
 		if !s.InProject {
 			return nil
 		}
-		return []Veto{s.denyList(s.File.Path, "disabledMcpServers")}
+		return []Veto{s.denyList(s.File.Path, "disabledMcpServers"), s.directoryDenyList("disabledMcpServers")}
 	},
 }
 

@@ -70,6 +70,11 @@ func (s Scene) denyList(file string, at ...string) Veto {
 	}
 }
 
+// directoryDenyList is a deny list that the user's own file keeps for the project's directory.
+func (s Scene) directoryDenyList(key string) Veto {
+	return s.denyList(s.Locate(s.machine), append(slices.Clip(s.PerDirectory), filepath.ToSlash(s.machine.Project), key)...)
+}
+
 func (s Scene) allowList(file string, at ...string) Veto {
 	list, key := s.other(file, at...), strings.Join(at, ".")
 	// A list that also allows by command or URL cannot be judged by name.
