@@ -161,15 +161,3 @@ func (e *edit) refresh(b *batch) error {
 	}
 	return nil
 }
-
-// Backups returns the clients' backup files that committing the plan would replace too, by the path of the file that each backs up.
-func Backups(p *plan.Plan, seen *observe.Set) map[string]string {
-	backups := map[string]string{}
-	edits, _ := editsOf(p, seen) // a file that cannot be edited is reported elsewhere
-	for _, e := range edits {
-		if e.found.Backup != "" && e.found.Err == nil && e.splice() == nil && len(e.writes) > 1 {
-			backups[e.found.Path] = e.found.Backup
-		}
-	}
-	return backups
-}

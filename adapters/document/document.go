@@ -57,6 +57,8 @@ type Document interface {
 	Pick(path []string, key string) []tree.Member
 	// Position returns the line and column of the key at path, or of its nearest ancestor.
 	Position(path ...string) (line, column int)
+	// HasAliases reports whether values are shared, in which case Edit may be unable to change one alone.
+	HasAliases() bool
 	// Edit returns the changed file as pieces to write in order; most are slices of the source.
 	// It fails unless the result, parsed again, means the old document plus exactly these edits.
 	Edit(edits []Edit) ([][]byte, error)

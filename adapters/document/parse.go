@@ -17,6 +17,9 @@ func Parse(f Format, src []byte) (Document, error) {
 		return nil, &Error{1, 1, "the text is UTF-16, and must be saved as UTF-8"}
 	}
 	body := text(bytes.TrimPrefix(src, []byte(bom)))
+	if err := f.earlyTooDeep(body); err != nil {
+		return nil, err
+	}
 	content, err := f.parse(body)
 	if err != nil && bytes.HasPrefix(body, []byte("```")) {
 		return nil, &Error{1, 1, "a Markdown code fence, which is no part of the file"}
@@ -76,9 +79,12 @@ func (d *file) Position(path ...string) (line, column int) {
 	return d.src.position(d.content.offset(path))
 }
 
+func (d *file) HasAliases() bool {
+	c, ok := d.content.(*yamlContent)
+	return ok && len(c.shared) > 0
+}
+
 // Reasons that the syntaxes share.
 const notAMap = "the top level is not a map of keys"
-
-func tooDeep() string { return fmt.Sprintf("nesting deeper than the limit of %d levels", MaxDepth) }
 
 func duplicate(key string) string { return fmt.Sprintf("duplicate key %.80q", key) }

@@ -65,6 +65,7 @@ func TestParseErrors(t *testing.T) {
 		{YAML, "a: 1\nb: 2\n'a': hunter2", 3, 1, `duplicate key "a"`},
 		{YAML, "a: 1\nb: *hunter2\nc: 1", 2, 1, "no anchor"},
 		{YAML, "a: 1\nm:\n  b:\n    c: 1\n   d: hunter2\n", 5, 4, "indentation"},
+		{YAML, "m:\n  a: 1\n \u00a0b: 1\n", 3, 2, "invisible character"},
 		{YAML, "m:\n\ta: 1", 2, 2, "a tab"},
 		{YAML, "a: 1\nb: \"hunter2\nc: 1\n", 2, 1, "never closed"},
 		{YAML, "a: 1\nb: \"C:\\Users\"", 2, 1, "Windows path"},
@@ -95,7 +96,7 @@ func TestNestingLimit(t *testing.T) {
 		"YAML alias":  {YAML, func(n int) string { return "a: &a " + lists(n-1) + "\nb: [*a]" }},
 	} {
 		parse(t, c.format, c.below(MaxDepth-1))
-		for _, levels := range []int{MaxDepth, 50_000} {
+		for _, levels := range []int{MaxDepth, 50_000, 1_000_000} {
 			if _, err := Parse(c.format, []byte(c.below(levels))); err == nil || !strings.Contains(err.Error(), "limit of 200") {
 				t.Errorf("%s, %d levels below the top: %v", name, levels, err)
 			}

@@ -102,6 +102,9 @@ func yamlFault(src text, err error) *Error {
 		}
 	}
 	at = src.lineStart(at)
+	if lookalike, ok := src.lookalike(src.skipBlanks(at)); ok {
+		return src.fault(src.skipBlanks(at), lookalike)
+	}
 	switch has := func(s string) bool { return strings.Contains(reason, s) }; {
 	case has("unknown anchor"):
 		reason = "an alias with no anchor before it (text that starts with * needs quotes)"

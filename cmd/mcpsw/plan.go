@@ -60,7 +60,9 @@ func (s *session) makePlan(goal plan.Goal, flags planFlags) (*workspace, *plan.P
 
 // show prints a plan with its diagnostics, and fails if it cannot be applied.
 func (s *session) show(p *plan.Plan, seen *observe.Set, showSecrets bool) error {
-	opts := view.Options{ShowSecrets: showSecrets, Backups: apply.Backups(p, seen)}
+	backups, refusals := apply.Rehearse(p, seen)
+	p.Diagnostics = append(p.Diagnostics, refusals...)
+	opts := view.Options{ShowSecrets: showSecrets, Backups: backups}
 	if s.JSON {
 		s.emit("manifest", p.Manifest)
 		s.emit("changes", view.Changes(p, opts))
