@@ -10,8 +10,13 @@ import (
 const (
 	MaxSize    = 16 << 20
 	maxDepth   = 200
-	maxServers = 10_000
+	MaxServers = 10_000
 )
+
+// TooManyServers is the refusal of more than MaxServers.
+func TooManyServers() diag.Diagnostic {
+	return diag.Errorf(diag.ManifestInvalid, "there are more servers than the limit of 10,000").Next("remove some servers")
+}
 
 // checkLimits makes one cheap pass, since HCL's parser recurses and holds every token in memory.
 // It returns the offset at which a limit is passed, or -1.
@@ -52,8 +57,8 @@ func checkLimits(text []byte) (diag.Diagnostic, int) {
 		switch {
 		case len(open) > maxDepth || prefixes > 10*maxDepth:
 			return diag.Errorf(diag.ManifestInvalid, "the nesting is deeper than the limit of 200").Next("look for a bracket that is not closed"), i
-		case servers > maxServers:
-			return diag.Errorf(diag.ManifestInvalid, "there are more servers than the limit of 10,000").Next("remove some servers"), i
+		case servers > MaxServers:
+			return TooManyServers(), i
 		}
 	}
 	return diag.Diagnostic{}, -1

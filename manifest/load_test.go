@@ -24,8 +24,8 @@ func manyServers(n int) string {
 
 func TestLimits(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
-		{manyServers(maxServers), ""},
-		{manyServers(maxServers + 1), "10,000"},
+		{manyServers(MaxServers), ""},
+		{manyServers(MaxServers + 1), "10,000"},
 		{"clients = " + strings.Repeat("[", 1<<20), "limit of 200"},
 		{"clients = " + strings.Repeat(`"${`, 1<<20), "limit of 200"},
 		{"bridge = " + strings.Repeat("!", 1<<20) + "true", "limit of 200"},

@@ -113,6 +113,9 @@ func (c *addCmd) read(reader paste.Reader) ([]paste.Server, diag.List) {
 		words := manifest.Literals(rest...)
 		servers = []paste.Server{{Server: manifest.Server{Transport: manifest.Stdio, Command: words[0], Args: words[1:]}}}
 	}
+	if len(servers) > manifest.MaxServers {
+		problems = append(problems, manifest.TooManyServers())
+	}
 	if problems.Err() != nil {
 		return nil, problems
 	}

@@ -96,7 +96,7 @@ func (s *scanner) introduced(word string, start, end int) int {
 		to := end + strings.Index(s.token(end), "@tcp(")
 		s.add("password", end+1, to)
 		return to
-	case strings.HasPrefix(rest, "/") && isOracleLogin(s.token(end + 1)):
+	case strings.HasPrefix(rest, "/") && isOracleLogin(s.token(end+1)):
 		to := end + 1 + strings.LastIndexByte(s.token(end+1), '@')
 		s.add("password", end+1, to)
 		return to

@@ -76,6 +76,14 @@ func (d *Draft) run(r Request, starting bool) Outcome {
 		}
 	}
 	managed, unmanaged := im.divide(im.survey())
+	names := map[string]bool{}
+	for _, f := range unmanaged {
+		names[f.Name()] = true
+	}
+	if len(names) > manifest.MaxServers {
+		im.report(manifest.TooManyServers().Next("take a part of them, with --client or --server"))
+		return im.Outcome
+	}
 	for i := range d.Manifest.Servers {
 		im.reconcile(&d.Manifest.Servers[i], managed[d.Manifest.Servers[i].ID])
 	}
