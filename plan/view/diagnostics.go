@@ -11,45 +11,85 @@ import (
 // mostServers is how many servers one diagnostic names before it only counts them.
 const mostServers = 8
 
-// Diagnostics prints each problem with its place and next step. Those that differ only in their server are joined.
+// Diagnostics prints each problem with its place and next step. Those that differ only in their server, or in their client, are joined.
 func (p *Printer) Diagnostics(list diag.List) {
-	var distinct diag.List
-	servers := map[diag.Diagnostic][]string{}
-	for _, d := range list {
-		key := sameBut(d)
-		if _, seen := servers[key]; !seen {
-			distinct = append(distinct, d)
-		}
-		servers[key] = append(servers[key], d.Server)
-	}
+	problems := acrossClients(acrossServers(list))
 	// The gravest come last, where the eye is.
 	order := []diag.Severity{diag.Note, diag.Warning, diag.Error}
-	slices.SortStableFunc(distinct, func(a, b diag.Diagnostic) int {
+	slices.SortStableFunc(problems, func(a, b *problem) int {
 		return slices.Index(order, a.Severity) - slices.Index(order, b.Severity)
 	})
-	for _, d := range distinct {
-		p.diagnostic(d, slices.Compact(servers[sameBut(d)]))
+	for _, problem := range problems {
+		p.diagnostic(*problem)
 	}
 }
 
-func sameBut(d diag.Diagnostic) diag.Diagnostic {
-	if d.Excerpt == "" && d.Server != "" {
-		d.Server, d.Line, d.Column = "", 0, 0
-	}
-	return d
+// problem is a diagnostic that holds for several servers. It has clients if it holds for several of those too.
+type problem struct {
+	diag.Diagnostic
+	servers, clients []string
 }
 
-func (p *Printer) diagnostic(d diag.Diagnostic, servers []string) {
-	style := map[diag.Severity]Style{diag.Error: Red, diag.Warning: Yellow, diag.Note: Cyan}[d.Severity]
-	p.Write(style+Bold, string(d.Severity))
-	p.Write(Faint, " "+string(d.Code))
+func acrossServers(list diag.List) (problems []*problem) {
+	seen := map[diag.Diagnostic]*problem{}
+	for _, d := range list {
+		key := d
+		if d.Excerpt == "" && d.Server != "" {
+			key.Server, key.Line, key.Column = "", 0, 0
+		}
+		if seen[key] == nil {
+			seen[key] = &problem{Diagnostic: d}
+			problems = append(problems, seen[key])
+		}
+		if same := seen[key]; len(same.servers) == 0 || same.servers[len(same.servers)-1] != d.Server {
+			same.servers = append(same.servers, d.Server)
+		}
+	}
+	return problems
+}
+
+// acrossClients joins the problems whose message starts with their client's name.
+func acrossClients(all []*problem) (problems []*problem) {
+	const each = "each of them"
+	seen := map[diag.Diagnostic]*problem{}
+	for _, one := range all {
+		general := one.Diagnostic
+		rest, named := strings.CutPrefix(one.Message, one.Client+" ")
+		if named {
+			general.Client, general.Server = "", strings.Join(one.servers, " ")
+			general.Message, general.Hint = each+" "+rest, strings.ReplaceAll(one.Hint, " "+one.Client+" ", " "+each+" ")
+		}
+		first := seen[general]
+		if first == nil {
+			seen[general], problems = one, append(problems, one)
+			continue
+		}
+		if first.clients == nil {
+			first.clients = []string{first.Client}
+		}
+		first.Diagnostic, first.clients = general, append(first.clients, one.Client)
+	}
+	return problems
+}
+
+func (d problem) subject() string {
+	servers, clients := d.servers, d.clients
 	if len(servers) > mostServers {
 		servers = append(servers[:mostServers-1], fmt.Sprintf("%d more", len(servers)-mostServers+1))
 	}
-	subject := Join(servers)
 	if d.Client != "" && !strings.Contains(d.Message, d.Client) {
-		subject = strings.TrimPrefix(subject+" in "+d.Client, " in ")
+		clients = []string{d.Client}
 	}
+	if clients == nil {
+		return Join(servers)
+	}
+	return strings.TrimPrefix(Join(servers)+" in "+Join(clients), " in ")
+}
+
+func (p *Printer) diagnostic(d problem) {
+	style := map[diag.Severity]Style{diag.Error: Red, diag.Warning: Yellow, diag.Note: Cyan}[d.Severity]
+	p.Write(style+Bold, string(d.Severity))
+	p.Write(Faint, " "+string(d.Code))
 	column := len(d.Severity) + 1 + len(d.Code)
 	part := func(style Style, text string) {
 		if column += 2 + len(text); p.Terminal && column > p.Width {
@@ -58,7 +98,7 @@ func (p *Printer) diagnostic(d diag.Diagnostic, servers []string) {
 		}
 		p.Write(style, "  "+text)
 	}
-	if subject != "" {
+	if subject := d.subject(); subject != "" {
 		part(Bold, subject)
 	}
 	if d.File != "" && (d.Severity != diag.Note || d.Line == 0) {
