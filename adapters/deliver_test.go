@@ -1,7 +1,6 @@
 package adapters
 
 import (
-	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpsw/mcpsw/manifest"
+	_ "github.com/mcpsw/mcpsw/manifest/seeded"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
 
@@ -199,9 +199,6 @@ func servers() *rapid.Generator[manifest.Server] {
 
 // Whatever the route, an entry reads back as the server that it stands for, and any entry can be merged into any other.
 func TestEntriesReadBackAndMerge(t *testing.T) {
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		_ = flag.Set("rapid.seed", "1")
-	}
 	for _, c := range All {
 		t.Run(c.Name, rapid.MakeCheck(func(t *rapid.T) {
 			s := servers().Draw(t, "server")

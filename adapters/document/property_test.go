@@ -1,8 +1,6 @@
 package document
 
 import (
-	"flag"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,18 +8,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/mcpsw/mcpsw/manifest/seeded"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
-
-// TestMain seeds the property tests. Flags on the command line, such as -rapid.seed=0 -rapid.checks=20000, still win.
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "200", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
 
 // forDocuments checks a property over generated documents of every format.
 func forDocuments(t *testing.T, property func(t *rapid.T, f Format, src string, v tree.Value)) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpsw/mcpsw/adapters/launch"
 	"github.com/mcpsw/mcpsw/manifest"
+	_ "github.com/mcpsw/mcpsw/manifest/seeded"
 )
 
 func anything(string) bool { return true }

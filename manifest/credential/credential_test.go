@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/mcpsw/mcpsw/manifest/seeded"
 )
 
 // marked splits a text with «credentials» into the plain text and the masked one.

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpsw/mcpsw/manifest"
+	_ "github.com/mcpsw/mcpsw/manifest/seeded"
 )
 
 func edited(t *testing.T, before string, change func(*File)) string {
