@@ -53,6 +53,8 @@ type planner struct {
 	declared map[string]*manifest.Declared
 	targets  map[string]*adapters.Target
 	sites    []*site
+	// absent are the clients that only_installed leaves out.
+	absent map[string]bool
 	// outside are the records that this plan does not touch, by the file that their path leads to.
 	outside map[string][]*Record
 	// values holds the inline secrets, and held the servers that lack one.
@@ -100,6 +102,7 @@ func Check(m *manifest.Manifest, machine manifest.Machine, selection Selection) 
 	p.gatherRequests()
 	inParallel(p.sites, p.deliverAll)
 	p.collect()
+	p.noteHomeless()
 	return p.plan.Diagnostics
 }
 
@@ -109,7 +112,7 @@ func newPlanner(in Input) *planner {
 		Input: in, plan: &Plan{Manifest: m.Identity, Project: m.ProjectDir(), Trusts: in.Goal == Converge},
 		declared: make(map[string]*manifest.Declared, len(m.Servers)),
 		targets:  map[string]*adapters.Target{}, outside: map[string][]*Record{},
-		values: map[*manifest.Secret]string{}, held: map[string]bool{},
+		values: map[*manifest.Secret]string{}, held: map[string]bool{}, absent: map[string]bool{},
 	}
 	for i := range m.Servers {
 		d := &m.Servers[i]

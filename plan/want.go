@@ -30,7 +30,6 @@ func (p *planner) gatherRequests() {
 	if p.Goal != Converge {
 		return
 	}
-	installed := map[string]bool{}
 	for i := range p.Manifest.Servers {
 		d := &p.Manifest.Servers[i]
 		for j, wanted := range d.Targets {
@@ -38,11 +37,11 @@ func (p *planner) gatherRequests() {
 				continue
 			}
 			t := p.target(wanted.Client, "")
-			if _, known := installed[t.Name]; !known {
+			if _, known := p.absent[t.Name]; !known {
 				// A project's files are for the whole team, whatever this machine has.
-				installed[t.Name] = !p.Manifest.OnlyInstalled || t.InProject || t.Installed()
+				p.absent[t.Name] = p.Manifest.OnlyInstalled && !t.InProject && !t.Installed()
 			}
-			if !installed[t.Name] {
+			if p.absent[t.Name] {
 				continue
 			}
 			s := p.siteOf(t, t.File.Path)
@@ -51,6 +50,17 @@ func (p *planner) gatherRequests() {
 				s = p.siteOf(t, t.PluginFile.Path)
 				s.requests = append(s.requests, request{d, &d.Targets[j]})
 			}
+		}
+	}
+}
+
+// noteHomeless names the selected servers that only_installed keeps from every client. A plan does not, or it would each time.
+func (p *planner) noteHomeless() {
+	for _, d := range p.Manifest.Servers {
+		reaches := func(t manifest.Target) bool { return !p.absent[t.Client] || !p.selects(t.Client, d.ID) }
+		if len(d.Targets) > 0 && !slices.ContainsFunc(d.Targets, reaches) {
+			p.plan.Diagnostics = append(p.plan.Diagnostics, diag.Notef(diag.Blocked, "none of its clients is installed here, so only_installed leaves it out").
+				For("", d.ID).At(d.Place).Next("`mcpsw clients` shows which were found"))
 		}
 	}
 }
