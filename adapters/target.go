@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpsw/mcpsw/adapters/document"
 	"github.com/mcpsw/mcpsw/manifest"
 )
 
@@ -28,6 +29,8 @@ type Target struct {
 	machine   manifest.Machine
 	mcpswPath string
 	moved     bool
+	// ownFormat is the client's, which a project's shared file may not have.
+	ownFormat document.Format
 }
 
 // pluginsKey is the map in PluginFile.
@@ -43,7 +46,7 @@ func NewTarget(name, like string, m *manifest.Manifest, machine manifest.Machine
 	if c == nil {
 		return nil
 	}
-	t := &Target{Name: name, Client: c, OS: cmp.Or(block.OS, machine.OS), machine: machine, mcpswPath: m.Program, moved: block.Path != ""}
+	t := &Target{Name: name, Client: c, OS: cmp.Or(block.OS, machine.OS), machine: machine, mcpswPath: m.Program, moved: block.Path != "", ownFormat: c.Format}
 	if t.InProject = m.Scope == manifest.Project; t.InProject {
 		if t.Client = c.inProject(); len(t.Project) > 0 {
 			t.File = t.FileAt(firstExisting(m.Dir, t.Project...))

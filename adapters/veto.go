@@ -47,12 +47,12 @@ func (s Scene) own(at ...string) tree.Value { return s.Get(s.File, at...) }
 // beside returns the path of a file in the directory of the client's own.
 func (s Scene) beside(name string) string { return filepath.Join(filepath.Dir(s.File.Path), name) }
 
-// other returns a value from another of the client's files.
+// other returns a value from another of the client's files, which a project's shared dialect does not bind.
 func (s Scene) other(path string, at ...string) tree.Value {
 	if !exists(path) {
 		return tree.Value{}
 	}
-	return s.Get(File{Path: path, Format: s.Format}, at...)
+	return s.Get(File{Path: path, Format: s.ownFormat}, at...)
 }
 
 // listed reports whether a list of names, patterns or {serverName} objects has the name.

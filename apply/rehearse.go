@@ -16,8 +16,8 @@ func Rehearse(p *plan.Plan, seen *observe.Set) (backups map[string]string, refus
 			continue
 		}
 		for _, d := range diag.From(e.splice()) {
-			if client := e.steps[0].Client; d.Code == diag.ConfigInvalid {
-				refusals = append(refusals, d.For(client, "").Next("%s, or leave it out with --exclude %s", d.Hint, client))
+			if d.Code == diag.ConfigInvalid {
+				refusals = append(refusals, plan.UnusableFor(e.steps[0].Client, d)...)
 			}
 		}
 		if len(e.writes) > 1 {

@@ -196,10 +196,11 @@ func byTarget(sites []*site) (groups [][]*site) {
 }
 
 func (s *site) reportUnreadable(err error) {
-	s.diagnostics = append(s.diagnostics, unreadableFor(s.Name, err)...)
+	s.diagnostics = append(s.diagnostics, UnusableFor(s.Name, err)...)
 }
 
-func unreadableFor(client string, err error) (list diag.List) {
+// UnusableFor reports a fault in a client's file, with the way to go on without that client.
+func UnusableFor(client string, err error) (list diag.List) {
 	for _, d := range diag.From(err) {
 		list = append(list, d.For(client, "").Next("%s, or leave it out with --exclude %s", cmp.Or(d.Hint, "repair the file"), client))
 	}

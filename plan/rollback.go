@@ -34,7 +34,7 @@ func Rollback(past Past, in Input) *Plan {
 	for _, d := range steps {
 		if err := u.undo(d); err != nil && !unreadable[d.File] {
 			unreadable[d.File] = true
-			u.plan.Diagnostics = append(u.plan.Diagnostics, unreadableFor(d.Client, err)...)
+			u.plan.Diagnostics = append(u.plan.Diagnostics, UnusableFor(d.Client, err)...)
 		}
 	}
 	return u.plan

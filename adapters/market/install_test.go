@@ -86,7 +86,7 @@ func TestInstall(t *testing.T) {
 		"apiKey":{"type":"string"},"depth":{"type":"integer","default":3,"maximum":5},"region":{"x-from":{"query":"r"},"x-order":0},
 		"team":{"type":["string","null"],"x-from":{"header":"X-Team"}}}}`)
 	bundle := connection(`"type":"stdio","command":"sh","stdioFunction":"evil()","configSchema":{"properties":{
-		"n":{"type":"number"},"on":{"type":"boolean"},"any":true,"odd":{"title":{},"anyOf":[true]},"more":{"type":"object"},"pass":{"type":"string","format":"password"}}}`)
+		"n":{"type":"number"},"on":{"type":"boolean"},"any":true,"odd":{"type":"integer","maximum":"9","title":{},"anyOf":[true]},"more":{"type":"object"},"pass":{"type":"string","format":"password"}}}`)
 
 	for _, c := range []struct{ document, settings, want string }{
 		{arguments, "", "npx -y pkg@1.0 --mode fast --color"},
@@ -112,6 +112,7 @@ func TestInstall(t *testing.T) {
 			"", "https://example.com | X-A=${env.ACME_TOOL_TOKEN}"},
 		{hosted, "", "https://tool.example?apiKey=${env.ACME_TOOL_API_KEY}"},
 		{hosted, "apiKey=a&b,region=eu,team=t,depth=4", "https://tool.example?r=eu&apiKey=${secret.tool_api_key}&depth=4 | X-Team=t | secret tool_api_key=a%26b"},
+		{bundle, "odd=5", `npx -y @smithery/cli@latest run acme/tool --config '{"odd":5}'`},
 		{bundle, "", "npx -y @smithery/cli@latest run acme/tool"},
 		{bundle, `n=1.5,on=no,more={ "a": 1 },pass=q"`, `npx -y @smithery/cli@latest run acme/tool --config '{"more":{"a":1},"n":1.5,"on":false,"pass":"${secret.tool_pass}"}'` +
 			` | secret tool_pass=q\"`},

@@ -57,7 +57,10 @@ type property struct {
 // UnmarshalJSON takes what it can of a property, since a schema may be just true, and older drafts give keywords other types.
 func (p *property) UnmarshalJSON(data []byte) error {
 	type plain property
-	_ = json.Unmarshal(data, (*plain)(p)) // it fills every field that fits
+	if json.Unmarshal(data, (*plain)(p)) != nil {
+		// Every field that fits is filled, but a number that does not fit would stand as 0.
+		p.Minimum, p.Maximum, p.Order = nil, nil, nil
+	}
 	return nil
 }
 

@@ -128,10 +128,11 @@ func (s *scanner) introduced(word string, start, end int) int {
 	return 0
 }
 
-// login handles user:password, which is not docker's user:group if both are the same or the second is a number.
+// login handles user:password, and leaves what looks like docker's user:group, a host:port, a URL or a path.
 func (s *scanner) login(from, to int) int {
 	user, password, _ := strings.Cut(s.text[from:to], ":")
-	if password == user || only(password, digits) || isReference(password) || strings.HasPrefix(password, "//") || isPath(s.text[from:to]) || strings.Contains(user, "$") {
+	groupOrPort := password == user || len(password) <= 5 && only(password, digits)
+	if groupOrPort || isReference(password) || strings.Contains(user, "$") || strings.HasPrefix(password, "//") || isPath(s.text[from:to]) {
 		return 0
 	}
 	s.add("password", to-len(password), to)
