@@ -3,8 +3,12 @@
 package main
 
 import (
+	"os/signal"
 	"strings"
+	"syscall"
 	"testing"
+
+	"github.com/creack/pty"
 )
 
 func TestAddForm(t *testing.T) {
@@ -70,5 +74,32 @@ func TestRemoveAsksFirst(t *testing.T) {
 	c.ends("Removed a", 0)
 	if h.read("mcpsw.hcl") != "clients = [\"codex\", \"claude-code\"]\n" {
 		t.Errorf("left %q", h.read("mcpsw.hcl"))
+	}
+}
+
+func TestASignalAtAPromptPutsTheTerminalBack(t *testing.T) {
+	for _, args := range [][]string{{"secret", "set", "key"}, {"add"}} {
+		for _, ending := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT} {
+			if signal.Ignored(ending) {
+				continue // The program would inherit that.
+			}
+			h := newHome(t)
+			h.write("mcpsw.hcl", `secret "key" { file = "~/key" }`)
+			keyboard, screen, err := pty.Open()
+			h.check(err)
+			c := &console{TB: t, cmd: h.command(args...), keyboard: keyboard, output: make(chan string, 1024)}
+			c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = screen, screen, screen
+			before := c.settings(screen)
+			h.check(c.cmd.Start())
+			go c.watch()
+			c.answer("\x1b[?2004h", "")
+			h.check(c.cmd.Process.Signal(ending))
+			c.ends("\x1b[?2004l", -1)
+			if after := c.settings(screen); after != before {
+				t.Errorf("%v at %v left the terminal as\n%s", ending, args, after)
+			}
+			screen.Close()
+			keyboard.Close()
+		}
 	}
 }

@@ -87,17 +87,22 @@ func (c *console) answerHidden(text, keys string) {
 func (c *console) awaitHiddenInput() {
 	c.Helper()
 	for start := time.Now(); time.Since(start) < patience; time.Sleep(10 * time.Millisecond) {
-		stty := exec.Command("stty", "-a")
-		stty.Stdin = c.keyboard
-		settings, err := stty.Output()
-		if err != nil {
-			c.Fatal(err)
-		}
-		if strings.Contains(string(settings), "-echo ") {
+		if strings.Contains(c.settings(c.keyboard), "-echo ") {
 			return
 		}
 	}
 	c.Fatal("the terminal goes on echoing")
+}
+
+func (c *console) settings(terminal *os.File) string {
+	c.Helper()
+	stty := exec.Command("stty", "-a")
+	stty.Stdin = terminal
+	settings, err := stty.Output()
+	if err != nil {
+		c.Fatal(err)
+	}
+	return string(settings)
 }
 
 // ends waits for the last words of a run, and for its exit code.

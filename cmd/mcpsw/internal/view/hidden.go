@@ -5,8 +5,6 @@ import (
 	"io"
 	"strings"
 	"time"
-
-	"golang.org/x/term"
 )
 
 // The keys and sequences that a terminal in raw mode sends.
@@ -17,8 +15,7 @@ const (
 	keyEscape    = '\x1b'
 	keyDelete    = '\x7f'
 
-	pasteModeOn, pasteModeOff = "\x1b[?2004h", "\x1b[?2004l"
-	pasteStart, pasteEnd      = "[200~", "[201~"
+	pasteStart, pasteEnd = "[200~", "[201~"
 )
 
 // pasteGap is the longest pause within a paste, on a terminal that does not mark pastes.
@@ -36,19 +33,12 @@ func (c *Console) readHidden(prompt string) (string, error) {
 	return answer, err
 }
 
-// readRaw takes the terminal out of its line mode, which has a limit on length and acts on Ctrl-C itself.
 func (c *Console) readRaw(prompt string) (string, error) {
-	c.Flush()
-	keyboard := int(c.stdin.Fd())
-	cooked, err := term.MakeRaw(keyboard)
+	leave, err := c.enterRawMode()
 	if err != nil {
 		return "", err
 	}
-	defer term.Restore(keyboard, cooked) //nolint:errcheck // Nothing can be done about it.
-	if c.Msg.Terminal && enableEscapes(c.stderr) {
-		_, _ = c.stderr.WriteString(pasteModeOn)
-		defer c.stderr.WriteString(pasteModeOff) //nolint:errcheck // As above.
-	}
+	defer leave()
 	c.Msg.Write(Bold, prompt)
 	c.Flush()
 	moreIsComing := func() bool { return c.typed.Buffered() > 0 || inputArrives(c.stdin, pasteGap) }

@@ -32,13 +32,11 @@ func (c *Console) readPlain(prompt string) (string, error) {
 
 // readEdited reads an answer with a line editor. A line break within a paste does not end it.
 func (c *Console) readEdited(prompt string) (string, error) {
-	c.Flush()
-	keyboard := int(c.stdin.Fd())
-	cooked, err := term.MakeRaw(keyboard)
+	leave, err := c.enterRawMode()
 	if err != nil {
 		return "", err
 	}
-	defer term.Restore(keyboard, cooked) //nolint:errcheck // Nothing can be done about it.
+	defer leave()
 
 	screen := struct {
 		io.Reader
@@ -46,10 +44,6 @@ func (c *Console) readEdited(prompt string) (string, error) {
 	}{c.typed, c.stderr}
 	editor := term.NewTerminal(screen, c.Msg.styled(Bold, prompt))
 	_ = editor.SetSize(c.Msg.Width, 0) // It writes nothing yet, so it cannot fail.
-	if enableEscapes(c.stderr) {
-		editor.SetBracketedPasteMode(true)
-		defer editor.SetBracketedPasteMode(false)
-	}
 	return readPaste(editor)
 }
 
