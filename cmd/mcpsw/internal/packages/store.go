@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/mcpsw/mcpsw/apply/atomicfile"
 	"github.com/mcpsw/mcpsw/manifest/diag"
@@ -225,8 +226,26 @@ func (s Store) buildAnew(ctx context.Context, job Job, tree *lockfile.Tree, old 
 		return build{}, err
 	}
 	giveToOwner(dir)
-	_, err = s.commandLine(job, b)
-	return b, err
+	if _, err := s.commandLine(job, b); err != nil {
+		return build{}, err
+	}
+	return b, syncTree(dir)
+}
+
+// syncTree puts a build on the disk, which neither npm nor uv does. Otherwise a power cut could leave its ready file
+// beside empty programs.
+func syncTree(dir string) error {
+	// A file system serves the requests that wait together with one write of its journal.
+	const atOnce = 32
+	var syncs errgroup.Group
+	syncs.SetLimit(atOnce)
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && (entry.IsDir() || entry.Type().IsRegular()) {
+			syncs.Go(func() error { return syncPath(path) })
+		}
+		return err
+	})
+	return errors.Join(err, syncs.Wait())
 }
 
 // installCommand is the one that installs the job's tree from a shell, whose PATH may have more than a client's.

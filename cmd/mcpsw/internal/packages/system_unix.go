@@ -2,7 +2,12 @@
 
 package packages
 
-import "golang.org/x/sys/unix"
+import (
+	"errors"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
 
 const (
 	onWindows        = false
@@ -22,4 +27,19 @@ func (s Store) HoldForLife(digest string) {
 func isRootAsGuest(home string) bool {
 	var stat unix.Stat_t
 	return unix.Geteuid() == 0 && unix.Stat(home, &stat) == nil && stat.Uid != 0
+}
+
+// syncPath passes over what cannot be opened or synced at all. It leaves emptying the drive's own cache, which on
+// macOS os.File.Sync would do for each file, to the sync of the ready file.
+func syncPath(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	err = unix.Fsync(int(file.Fd()))
+	if errors.Is(err, unix.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
+		return nil
+	}
+	return os.NewSyscallError("fsync", err)
 }

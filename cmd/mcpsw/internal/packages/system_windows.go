@@ -1,6 +1,10 @@
 package packages
 
-import "golang.org/x/sys/windows"
+import (
+	"os"
+
+	"golang.org/x/sys/windows"
+)
 
 const (
 	onWindows        = true
@@ -17,3 +21,13 @@ func (s Store) HoldForLife(digest string) {
 }
 
 func isRootAsGuest(string) bool { return false }
+
+// syncPath passes over what cannot be opened for writing, such as a directory, since Windows syncs nothing else.
+func syncPath(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	return file.Sync()
+}
