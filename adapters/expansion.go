@@ -27,6 +27,8 @@ type Expansion struct {
 	// Withheld lists the variables that expand to nothing in a URL or header.
 	Withheld []string
 	Unset    Unset
+	// KeepsEmpty is set when ${NAME:-default} gives the default only while NAME is not set at all.
+	KeepsEmpty bool
 	// Again lists the attributes in which a variable's value is expanded in its turn.
 	Again []spec.Attribute
 	// Pasted is set when a variable's value goes into the file's JSON text without being escaped.

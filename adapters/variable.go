@@ -25,6 +25,27 @@ func (d *Dialect) Damages(entry *Entry, variable, value string) string {
 	return ""
 }
 
+// ignoredDefaults lists the variables whose default the client does not use while they are
+// set and empty. Such an entry stays native, since going through mcpsw would burden everyone for a rare case.
+func (d *Dialect) ignoredDefaults(s *spec.Server) []string {
+	if !d.Expansion.KeepsEmpty {
+		return nil
+	}
+	var variables []string
+	for _, ref := range s.Refs() {
+		if ref.Default != nil && *ref.Default != "" && !slices.Contains(variables, ref.Env) {
+			variables = append(variables, ref.Env)
+		}
+	}
+	return variables
+}
+
+// IgnoredDefaults lists the variables that the client, while they are empty, passes on in place of their default.
+func (e *Entry) IgnoredDefaults() []string {
+	s := e.refined()
+	return e.dialect.ignoredDefaults(&s)
+}
+
 // attributesExpanding lists the attributes in whose text the client itself expands a variable.
 func (e *Entry) attributesExpanding(variable string) []spec.Attribute {
 	isVariable := func(part spec.Part) bool { return part.Ref != nil && part.Ref.Env == variable }

@@ -60,6 +60,9 @@ func (w *writer) write(name string, s *spec.Server) {
 			w.note("%s", what)
 		}
 	}
+	if variables := d.ignoredDefaults(s); variables != nil {
+		w.note("takes a default only while %s is unset, and not while it is empty", variables[0])
+	}
 	if d.Switch.Key != "" && s.Switch != spec.LeftToClient {
 		w.own(FieldEnabled, Key{d.Switch.Key}, state)
 	}

@@ -25,9 +25,10 @@ var auggie = adapters.Client{
 		Bare:  spec.HTTP,
 		Keys:  adapters.Keys{Cwd: "cwd"},
 		Expansion: adapters.Expansion{
-			Syntaxes: syntaxes{reference.Braced, reference.BracedDefault},
-			Hazards:  anyBraced,
-			Only:     attributes{spec.Command, spec.Args, spec.Env, spec.URL, spec.Cwd},
+			Syntaxes:   syntaxes{reference.Braced, reference.BracedDefault},
+			KeepsEmpty: true,
+			Hazards:    anyBraced,
+			Only:       attributes{spec.Command, spec.Args, spec.Env, spec.URL, spec.Cwd},
 			// In the command line, a variable's value would reach the shell unquoted.
 			Sure:  attributes{spec.Env, spec.URL},
 			Unset: adapters.FailsServer,
@@ -35,6 +36,6 @@ var auggie = adapters.Client{
 		Process:    adapters.Process{Inherits: adapters.Filtered, InWorkspace: true, Shell: adapters.PosixShell},
 		Switch:     disabledKey,
 		OAuth:      &adapters.OAuth{ClientID: adapters.Key{"clientId"}},
-		Validation: adapters.Validation{Fragile: true, Caveat: keepsEmptyValue},
+		Validation: adapters.Validation{Fragile: true},
 	},
 }

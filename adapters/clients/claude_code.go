@@ -49,9 +49,10 @@ var claudeCodeDialect = &adapters.Dialect{
 	Kinds:     append(typed("type", "stdio", "http", "sse"), typed("type", "", "streamable-http", "")...),
 	FallsBack: true,
 	Expansion: adapters.Expansion{
-		Syntaxes: syntaxes{reference.Braced, reference.BracedDefault},
-		Hazards:  anyBraced,
-		Again:    attributes{spec.Headers},
+		Syntaxes:   syntaxes{reference.Braced, reference.BracedDefault},
+		KeepsEmpty: true,
+		Hazards:    anyBraced,
+		Again:      attributes{spec.Headers},
 		Withheld: []string{
 			"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "NPM_TOKEN",
 			"AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AZURE_CLIENT_SECRET",
@@ -65,8 +66,7 @@ var claudeCodeDialect = &adapters.Dialect{
 		ScopeString: true,
 		Port:        adapters.Key{"oauth", "callbackPort"},
 	},
-	Validation: adapters.Validation{Caveat: keepsEmptyValue},
-	Windows:    wrapsShims,
+	Windows: wrapsShims,
 }
 
 func claudeCodeFile(m adapters.Environment) string {

@@ -75,13 +75,3 @@ func needsHTTPS(s spec.Server) string {
 func hasNoConnection(entry tree.Value) bool {
 	return !entry.Get("command").Exists() && !entry.Get("url").Exists()
 }
-
-// keepsEmptyValue is for clients in which ${NAME:-default} gives the default only while NAME is not set at all.
-func keepsEmptyValue(s spec.Server) string {
-	for _, ref := range s.Refs() {
-		if ref.Default != nil && *ref.Default != "" {
-			return "takes a default only while " + ref.Env + " is unset, and not while it is empty"
-		}
-	}
-	return ""
-}

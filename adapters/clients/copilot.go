@@ -26,17 +26,18 @@ var copilot = adapters.Client{
 		Bare:  spec.HTTP,
 		Keys:  adapters.Keys{Cwd: "cwd"},
 		Expansion: adapters.Expansion{
-			Syntaxes: syntaxes{reference.Braced, reference.Bare, reference.BracedDefault},
-			Hazards:  anyDollar,
-			Tilde:    attributes{spec.Cwd},
-			Indirect: attributes{spec.Env},
+			Syntaxes:   syntaxes{reference.Braced, reference.Bare, reference.BracedDefault},
+			KeepsEmpty: true,
+			Hazards:    anyDollar,
+			Tilde:      attributes{spec.Cwd},
+			Indirect:   attributes{spec.Env},
 		},
 		Process:    inheritsInWorkspace,
 		Switch:     disabledKey,
 		Tool:       milliseconds("timeout"),
 		Filter:     adapters.Filter{Allow: adapters.Key{"tools"}, Deny: adapters.Key{"excludeTools"}},
 		OAuth:      &adapters.OAuth{ClientID: adapters.Key{"oauthClientId"}, Scopes: adapters.Key{"oauthScopes"}},
-		Validation: adapters.Validation{Cannot: needsLiteralScheme, Caveat: keepsEmptyValue},
+		Validation: adapters.Validation{Cannot: needsLiteralScheme},
 	},
 	Blockers: func(s adapters.Surroundings) []adapters.Blocker {
 		settings := filepath.Join(s.Machine.Dir("COPILOT_HOME", ".copilot"), "settings.json")

@@ -32,10 +32,11 @@ var grok = adapters.Client{
 		Bare: spec.HTTP,
 		Keys: adapters.Keys{Bearer: "bearer_token_env_var"},
 		Expansion: adapters.Expansion{
-			Syntaxes: syntaxes{reference.Braced, reference.Bare, reference.BracedDefault, reference.SessionID},
-			Hazards:  anyDollar,
-			Again:    slices.Concat(adapters.LocalAttributes, adapters.RemoteAttributes, adapters.PairAttributes),
-			Escapes:  []adapters.Escape{{Written: "$$$$", Means: "$"}, {Written: "$ ", Means: "$ "}},
+			Syntaxes:   syntaxes{reference.Braced, reference.Bare, reference.BracedDefault, reference.SessionID},
+			KeepsEmpty: true,
+			Hazards:    anyDollar,
+			Again:      slices.Concat(adapters.LocalAttributes, adapters.RemoteAttributes, adapters.PairAttributes),
+			Escapes:    []adapters.Escape{{Written: "$$$$", Means: "$"}, {Written: "$ ", Means: "$ "}},
 			// It expands twice, which looks accidental, so the escape is used only where exec cannot serve.
 			Protect: func(attribute spec.Attribute, literal string) string {
 				if slices.Contains(adapters.RemoteAttributes, attribute) {
@@ -56,8 +57,7 @@ var grok = adapters.Client{
 			OlderID:     "oauth_client_id",
 			OlderScopes: "oauth_scopes",
 		},
-		Validation: adapters.Validation{Caveat: keepsEmptyValue},
-		Windows:    wrapsShims,
+		Windows: wrapsShims,
 	},
 	NameRule: grokNameRule,
 	Blockers: func(s adapters.Surroundings) []adapters.Blocker {

@@ -55,8 +55,9 @@ var qoderDialect = &adapters.Dialect{
 	Bare:  spec.HTTP,
 	Keys:  adapters.Keys{Cwd: "cwd"},
 	Expansion: adapters.Expansion{
-		Syntaxes: syntaxes{reference.Braced, reference.Bare, reference.BracedDefault},
-		Hazards:  anyDollar,
+		Syntaxes:   syntaxes{reference.Braced, reference.Bare, reference.BracedDefault},
+		KeepsEmpty: true,
+		Hazards:    anyDollar,
 	},
 	// It withholds the variables whose names look secret.
 	Process: adapters.Process{Inherits: adapters.Filtered, InWorkspace: true},
@@ -69,7 +70,6 @@ var qoderDialect = &adapters.Dialect{
 		ClientID: adapters.Key{"oauth", "clientId"},
 		Port:     adapters.Key{"oauth", "callbackPort"},
 	},
-	Validation: adapters.Validation{Caveat: keepsEmptyValue},
 }
 
 func qoderDir(m adapters.Environment) string {

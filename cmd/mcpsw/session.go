@@ -51,6 +51,7 @@ func thisMachine(home string) (host.Machine, error) {
 		OS:        runtime.GOOS,
 		Arch:      runtime.GOARCH,
 		Getenv:    os.Getenv,
+		HasEnv:    hasEnv,
 		StartedAs: os.Args[0],
 		Sandboxed: home != "",
 	}
@@ -98,6 +99,11 @@ func (s *session) finish(err error) int {
 		return 1
 	}
 	return int(code)
+}
+
+func hasEnv(name string) bool {
+	_, isSet := os.LookupEnv(name)
+	return isSet
 }
 
 // interruptible returns a context that ends when the person or the system asks the program to stop.

@@ -12,6 +12,8 @@ type Machine struct {
 	// OS and Arch use Go's names.
 	OS, Arch string
 	Getenv   func(name string) string
+	// HasEnv tells a variable that is empty from one that is not set.
+	HasEnv func(name string) bool
 	// StartedAs is the name or path by which mcpsw itself was started.
 	StartedAs string
 	// Project is the directory of the project at hand, if that is known.

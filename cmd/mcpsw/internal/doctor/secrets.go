@@ -60,6 +60,7 @@ func (e *examination) resolve(ctx context.Context, secret *spec.Ref) (string, er
 			lacking = append(lacking, c.Target.Name)
 		} else {
 			e.checkDamage(c, secret.Env, value)
+			e.checkEmpty(c, secret.Env)
 		}
 	}
 	if err == nil {
@@ -80,6 +81,19 @@ func (e *examination) checkDamage(c Client, variable, value string) {
 	}
 	const format = "the value of %s would not arrive whole: %s %s"
 	e.fail(c.Target.Name, launch.Failf(launch.SecretDamaged, format, variable, c.Target.Name, damage).Next(useFile))
+}
+
+// checkEmpty fails a client that would hand the server an empty variable, where the others give its default.
+func (e *examination) checkEmpty(c Client, variable string) {
+	machine := e.options.Machine
+	if c.Entry == nil || !slices.Contains(c.Entry.IgnoredDefaults(), variable) {
+		return
+	}
+	if machine.HasEnv(variable) && machine.Getenv(variable) == "" {
+		const format = "%s is set but empty, and %s would pass that on in place of the default"
+		failure := launch.Failf(launch.SecretDamaged, format, variable, c.Target.Name)
+		e.fail(c.Target.Name, failure.Next("unset the variable, or give it a value"))
+	}
 }
 
 // checkOwnFiles explains a variable that only a client's own .env file sets. It looks beyond the server's clients,
