@@ -16,6 +16,8 @@ type Patch struct {
 	attributes []string
 	steps      []func(*edit.File)
 	removed    []edit.Scope
+	// merged are those of the removed blocks whose comments another block gets.
+	merged []edit.Header
 }
 
 // Set gives an attribute a value, or none.
@@ -35,6 +37,19 @@ func (p *Patch) ReplaceSecret(scope edit.Scope, old, replacement *spec.Ref) {
 func (p *Patch) Remove(scope edit.Scope) {
 	p.touch(scope)
 	p.removed = append(p.removed, scope)
+}
+
+// MergeAway takes out a top-level block whose work another has taken over, and moves its comments into that one.
+func (d *Draft) MergeAway(p *Patch, gone, kept edit.Scope) {
+	comments := d.main.Comments(gone[0])
+	if len(comments) == 0 {
+		p.Remove(gone)
+		return
+	}
+	heading := "From " + gone[0].Label + ", which was merged into this block:"
+	p.do(kept, func(file *edit.File) { file.AddComments(kept, heading, comments) })
+	p.Remove(gone)
+	p.merged = append(p.merged, gone[0])
 }
 
 func (p *Patch) do(scope edit.Scope, step func(*edit.File)) {
@@ -116,12 +131,15 @@ func (d *Draft) Apply(patches []*Patch) {
 // applyPatches removes all blocks at once, since each removal parses the whole file.
 func applyPatches(file *edit.File, patches []*Patch) {
 	var removed []edit.Scope
+	var merged []edit.Header
 	for _, p := range patches {
 		for _, step := range p.steps {
 			step(file)
 		}
 		removed = append(removed, p.removed...)
+		merged = append(merged, p.merged...)
 	}
+	file.RemoveWithComments(merged...)
 	file.Remove(removed...)
 }
 

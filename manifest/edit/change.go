@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -70,24 +69,38 @@ func (f *File) Put(b Block) {
 }
 
 // Remove takes blocks out, and passes over missing ones. The comments above and beside a block stay, since nothing
-// tells whether they are about it.
+// tells whether they are about it, but a blank line keeps them from the next block.
 func (f *File) Remove(scopes ...Scope) {
-	topLevel := map[Header]bool{}
+	var topLevel []Header
 	for _, scope := range scopes {
 		switch {
 		case !f.Has(scope):
 		case len(scope) == 1:
-			topLevel[scope[0]] = true
+			topLevel = append(topLevel, scope[0])
 		default:
-			f.change(scope, func(s *source) error { return s.cutBlocks(s.block(scope)) })
+			f.change(scope, func(s *source) error { return s.cutBlocks(spanOf(s.block(scope).Range())) })
 		}
 	}
-	if len(topLevel) == 0 {
+	f.removeTopLevel(topLevel, func(_ *source, block *hclsyntax.Block) span { return spanOf(block.Range()) })
+}
+
+// removeTopLevel removes all the blocks at once, since each removal parses the whole file.
+func (f *File) removeTopLevel(headers []Header, extent func(*source, *hclsyntax.Block) span) {
+	if len(headers) == 0 {
 		return
 	}
+	goes := map[Header]bool{}
+	for _, header := range headers {
+		goes[header] = true
+	}
 	f.changeWhole(func(s *source) error {
-		stays := func(b *hclsyntax.Block) bool { return !topLevel[headerOf(b)] }
-		return s.cutBlocks(slices.DeleteFunc(slices.Clone(s.body.Blocks), stays)...)
+		var spans []span
+		for _, block := range s.body.Blocks {
+			if goes[headerOf(block)] {
+				spans = append(spans, extent(s, block))
+			}
+		}
+		return s.cutBlocks(spans...)
 	})
 }
 
@@ -110,7 +123,7 @@ func (f *File) SetKey(scope Scope, path []string, value Expr) {
 		}
 		block := s.block(scope)
 		if len(scope) > 1 && block.Type == "client" && s.attributes(block).isBlank(s) {
-			return s.cut(spanOf(block.Range()))
+			return s.cutBlocks(spanOf(block.Range()))
 		}
 		return nil
 	})

@@ -145,6 +145,16 @@ func TestEdits(t *testing.T) {
 			`x = 1 # x|# own|/* too|*/|server "a" {|} # beside||# b|server "b" {}|`, remove,
 			`x = 1 # x|# own|/* too|*/|# beside||# b|server "b" {}|`,
 		},
+		"a comment is kept from the next block": {`# a's|server "a" {}|server "b" {}|`, remove, `# a's||server "b" {}|`},
+		"and so is one beside":                  {`server "a" {} // a's|server "b" {}|`, remove, `// a's||server "b" {}|`},
+		"and one in a block": {
+			`server "a" {|  # c's|  client "c" {}|  client "d" {}|}|`, func(f *File) { f.Remove(a.Client("c")) },
+			`server "a" {|  # c's||  client "d" {}|}|`,
+		},
+		"remove with comments": {
+			`# head||/* a's|own */|server "a" {} # too||# b's|server "b" {}|`, func(f *File) { f.RemoveWithComments(a[0]) },
+			`# head||# b's|server "b" {}|`,
+		},
 		"remove the middle": {`# head||server "a" {}||server "b" {}|`, remove, `# head||server "b" {}|`},
 		"remove the last":   {`x = 1||# own|server "a" {}`, remove, `x = 1||# own|`},
 		"the heading stays": {`# head|server "a" {}||x = 1|`, remove, `# head||x = 1|`},

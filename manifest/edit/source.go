@@ -142,10 +142,9 @@ func (s *source) startWithComments(block *hclsyntax.Block) int {
 }
 
 // cutBlocks removes blocks, given in order. Those with only space between them go as one.
-func (s *source) cutBlocks(blocks ...*hclsyntax.Block) error {
+func (s *source) cutBlocks(blocks ...span) error {
 	var runs []span
-	for _, block := range blocks {
-		at := spanOf(block.Range())
+	for _, at := range blocks {
 		if last := len(runs) - 1; last >= 0 && isBlank(s.text[runs[last].end:at.start]) {
 			runs[last].end = at.end
 		} else {
@@ -155,11 +154,33 @@ func (s *source) cutBlocks(blocks ...*hclsyntax.Block) error {
 	var rest strings.Builder
 	done := 0
 	for _, run := range runs {
-		run = s.withSpace(run)
-		rest.WriteString(s.text[done:max(done, run.start)])
-		done = run.end
+		gone := s.withSpace(run)
+		rest.WriteString(s.text[done:max(done, gone.start)])
+		done = gone.end
+		if s.leavesCommentOnNext(run) {
+			next := s.lineEnd(s.trailer(run.end))
+			rest.WriteString(s.text[done:next] + s.newline)
+			done = next
+		}
 	}
 	return s.parse(rest.String() + s.text[done:])
+}
+
+// leavesCommentOnNext reports whether a comment above or beside a block would, without that block, stand directly on
+// top of what follows, and so seem to be about that.
+func (s *source) leavesCommentOnNext(block span) bool {
+	end := s.trailer(block.end)
+	next := s.lineEnd(end)
+	below := strings.TrimSpace(s.text[next:s.lineEnd(next)])
+	if !s.startsLine(block.start) || !isBlank(s.text[end:next]) || below == "" || below[0] == '}' {
+		return false
+	}
+	above := ""
+	if start := s.lineStart(block.start); start > 0 {
+		above = strings.TrimSpace(s.text[s.lineStart(start-1):start])
+	}
+	return end > block.end || strings.HasPrefix(above, "#") || strings.HasPrefix(above, "//") ||
+		strings.HasSuffix(above, "*/")
 }
 
 func (s *source) cut(sp span) error { return s.replace(s.withSpace(sp), "") }

@@ -80,7 +80,7 @@ func (t *tidier) replaceSecret(old, kept *spec.Ref, users []*manifest.Declared) 
 	case len(inline) > len(kept.InlineFor):
 		patch.Set(edit.InSecret(kept.Name), "inline", edit.Strings(inline))
 	}
-	patch.Remove(edit.InSecret(old.Name))
+	t.draft.MergeAway(patch, edit.InSecret(old.Name), edit.InSecret(kept.Name))
 	return patch
 }
 

@@ -116,7 +116,7 @@ func (t *tidier) merge(kept, other *manifest.Declared) proposal {
 	} else {
 		patch.Set(edit.InServer(kept.ID), "renamed_from", edit.Strings(former))
 	}
-	patch.Remove(edit.InServer(other.ID))
+	t.draft.MergeAway(patch, edit.InServer(other.ID), edit.InServer(kept.ID))
 	p.patch = patch
 	return p
 }
