@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
@@ -36,7 +37,7 @@ func (w *writer) filter(allow, deny []string) {
 	}
 	oneListOnly := keys.AllowWins || keys.Deny == nil
 	if allow != nil && oneListOnly && !hasWildcard(allow) {
-		allow = slices.DeleteFunc(slices.Clone(allow), func(tool string) bool { return spec.Covers(deny, tool) })
+		allow = lists.Drop(allow, func(tool string) bool { return spec.Covers(deny, tool) })
 		deny = nil
 	}
 	if w.alters(allow...) || w.alters(deny...) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters/argv"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
@@ -25,8 +26,8 @@ func InlineSecrets(s spec.Server, client string) []*spec.Ref {
 	var secrets []*spec.Ref
 	for _, text := range s.Texts() {
 		for _, part := range text {
-			if part.Ref != nil && part.Ref.Inlined(client) && !slices.Contains(secrets, part.Ref) {
-				secrets = append(secrets, part.Ref)
+			if part.Ref != nil && part.Ref.Inlined(client) {
+				secrets = lists.AppendNew(secrets, part.Ref)
 			}
 		}
 	}

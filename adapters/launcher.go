@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpsw/mcpsw/adapters/argv"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -177,7 +178,7 @@ func throughLauncher(outer spec.Server) (spec.Server, Route) {
 // inheritedEnv returns the variables of the launcher's env that are meant for the inner server.
 func inheritedEnv(env spec.Pairs, inner spec.Server) spec.Pairs {
 	forwarded := argv.Variables(inner)
-	return slices.DeleteFunc(slices.Clone(env), func(variable spec.Pair) bool {
+	return lists.Drop(env, func(variable spec.Pair) bool {
 		_, overridden := inner.Env.Get(variable.Name)
 		isForwarded := slices.Contains(forwarded, strings.TrimPrefix(variable.Name, argv.AliasPrefix))
 		return overridden || isForwarded || variable.Name == argv.WorkspaceVariable

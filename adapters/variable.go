@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/reference"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
@@ -33,8 +34,8 @@ func (d *Dialect) ignoredDefaults(s *spec.Server) []string {
 	}
 	var variables []string
 	for _, ref := range s.Refs() {
-		if ref.Default != nil && *ref.Default != "" && !slices.Contains(variables, ref.Env) {
-			variables = append(variables, ref.Env)
+		if ref.Default != nil && *ref.Default != "" {
+			variables = lists.AppendNew(variables, ref.Env)
 		}
 	}
 	return variables

@@ -2,14 +2,13 @@ package manifest
 
 import (
 	"math"
-	"regexp"
 	"strconv"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 	"github.com/mcpsw/mcpsw/manifest/syntax"
 )
 
@@ -155,9 +154,7 @@ func callCost(name string, args []cty.Value) int64 {
 	}
 }
 
-var formatVerb = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`%[-+# 0]*(\d*)\.?(\d*)(?:\[\d*\])?(.)`)
-})
+var formatVerb = pattern.Lazy(`%[-+# 0]*(\d*)\.?(\d*)(?:\[\d*\])?(.)`)
 
 // formatCost takes each verb to print the largest argument, at its width and precision.
 func formatCost(format string, args []cty.Value) int64 {

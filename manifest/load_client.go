@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -118,8 +119,8 @@ func (l *loader) clientList(items []value) []string {
 			continue
 		}
 		name := l.clientName(l.plain(item), item.at)
-		if name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
+		if name != "" {
+			names = lists.AppendNew(names, name)
 		}
 	}
 	return names

@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"encoding/json"
-	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -38,7 +37,7 @@ func (l *loader) native(v value) tree.Value {
 		return list
 	}
 	text := l.text(v)
-	if slices.ContainsFunc(text, func(p spec.Part) bool { return p.Ref != nil }) {
+	if text.HasRef() {
 		l.report(v.at, diag.Errorf(diag.InvalidSpec, "extra is written as given, so %s cannot hold a reference", v.name).
 			Next("write the client's own syntax for a variable"))
 	}

@@ -52,7 +52,7 @@ func (l *loader) readSecret(b *hclsyntax.Block) {
 	invalid := func(cause, next string) {
 		l.report(b.DefRange(), diag.Errorf(diag.InvalidSpec, "secret %q %s", secret.Name, cause).Next("%s", next))
 	}
-	inlined := secret.InlineAll || len(secret.InlineFor) > 0
+	inlined := secret.IsInline()
 	switch {
 	case !spec.ValidID(secret.Name):
 		invalid("has a name that cannot be used", spec.IDRule)

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpsw/mcpsw/adapters/ledger"
 	"github.com/mcpsw/mcpsw/adapters/snapshot"
 	"github.com/mcpsw/mcpsw/manifest/host"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -122,7 +123,7 @@ func (d *Dependent) Needs(machine host.Machine) []*spec.Ref {
 		return nil
 	}
 	for _, ref := range slices.Clone(written) {
-		fewer := slices.DeleteFunc(slices.Clone(written), ref.SameSource)
+		fewer := lists.Drop(written, ref.SameSource)
 		if !isKeptByMcpsw(machine)(ref) && runsAlone(d.deliver(fewer, nil)) {
 			written = fewer
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/mcpsw/mcpsw/adapters/ledger"
 	"github.com/mcpsw/mcpsw/adapters/snapshot"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 )
 
 // owned is a record that this plan settles.
@@ -36,8 +37,8 @@ func (p *planner) sortRecords() {
 		if standing == snapshot.Gone && !p.takesOver(r, isNewcomer) {
 			continue // it stays in place, and on record for the manifest's return
 		}
-		if standing != snapshot.Other && place.UnknownClient && !slices.Contains(unknown, r.Client) {
-			unknown = append(unknown, r.Client)
+		if standing != snapshot.Other && place.UnknownClient {
+			unknown = lists.AppendNew(unknown, r.Client)
 		}
 		if standing == snapshot.Other || !p.settles(r, place) {
 			p.holders[place.RealFile] = append(p.holders[place.RealFile], r)

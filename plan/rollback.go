@@ -8,6 +8,7 @@ import (
 	"github.com/mcpsw/mcpsw/adapters/ledger"
 	"github.com/mcpsw/mcpsw/adapters/snapshot"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
 
@@ -21,7 +22,7 @@ func Rollback(past HistoryEntry, in Input) *Plan {
 		holders:  map[ledger.EntryKey]*ledger.Record{},
 		reported: map[string]bool{},
 	}
-	steps := slices.DeleteFunc(slices.Clone(past.Steps), func(a AppliedStep) bool {
+	steps := lists.Drop(past.Steps, func(a AppliedStep) bool {
 		return !in.Selection.HasClient(a.Slot.Client)
 	})
 	u.sortRecords(steps)

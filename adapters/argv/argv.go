@@ -2,8 +2,7 @@
 package argv
 
 import (
-	"slices"
-
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -37,8 +36,8 @@ const WorkspaceVariable = "MCPSW_WORKSPACE"
 func Variables(s spec.Server) []string {
 	var names []string
 	for _, ref := range s.Refs() {
-		if ref.Kind == spec.FromEnv && !slices.Contains(names, ref.Env) {
-			names = append(names, ref.Env)
+		if ref.Kind == spec.FromEnv {
+			names = lists.AppendNew(names, ref.Env)
 		}
 	}
 	return names

@@ -2,7 +2,6 @@ package argv
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/manifest/spec"
@@ -27,10 +26,7 @@ func labelSecrets(refs []*spec.Ref) []labelledSecret {
 		if taken[label] {
 			label = cmp.Or(ref.Name, label)
 		}
-		stem := label
-		for n := 2; taken[label]; n++ {
-			label = fmt.Sprintf("%s_%d", stem, n)
-		}
+		label = spec.FreeName(label, "_", func(name string) bool { return taken[name] })
 		taken[label] = true
 		secrets = append(secrets, labelledSecret{label: label, ref: ref})
 	}

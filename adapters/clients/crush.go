@@ -84,7 +84,7 @@ func hasOnlyTextInEnv(entry tree.Value) bool {
 // needsPlainArguments sends such a server through exec, which serves every release.
 func needsPlainArguments(s spec.Server) string {
 	for _, arg := range s.Args {
-		if slices.ContainsFunc(arg, func(part spec.Part) bool { return part.Ref != nil }) {
+		if arg.HasRef() {
 			return "expands a reference in args only from release 0.67 on"
 		}
 	}

@@ -2,7 +2,6 @@ package clients
 
 import (
 	"path/filepath"
-	"slices"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/document"
@@ -103,7 +102,7 @@ func startsBesideItsFile(s spec.Server) string {
 
 func needsWholeReferenceInEnv(s spec.Server) string {
 	for _, variable := range s.Env {
-		refers := slices.ContainsFunc(variable.Value, func(part spec.Part) bool { return part.Ref != nil })
+		refers := variable.Value.HasRef()
 		if refers && len(variable.Value) > 1 {
 			return "expands a reference in env only as the whole value"
 		}

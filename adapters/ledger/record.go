@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
 
@@ -78,9 +79,7 @@ func (r *Record) Owned(also ...adapters.Field) []adapters.Field {
 	}
 	fields := slices.Clip(also)
 	for _, f := range r.Fields {
-		if !slices.Contains(fields, f.Name) {
-			fields = append(fields, f.Name)
-		}
+		fields = lists.AppendNew(fields, f.Name)
 	}
 	return fields
 }

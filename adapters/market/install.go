@@ -2,7 +2,6 @@ package market
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/manifest/diag"
@@ -80,7 +79,7 @@ type installer struct {
 
 // keep names the secret for a value that was given, and returns the reference to it.
 func (in *installer) keep(p *Param, value string) spec.Part {
-	name := unused(qualified(in.request.ID, p.name), func(name string) bool {
+	name := spec.FreeName(qualified(in.request.ID, p.name), "_", func(name string) bool {
 		held, taken := in.secrets[name]
 		return taken && held != value
 	})
@@ -207,12 +206,4 @@ func qualified(id, name string) string {
 		return snake(name)
 	}
 	return snake(id, name)
-}
-
-func unused(name string, taken func(string) bool) string {
-	candidate := name
-	for n := 2; taken(candidate); n++ {
-		candidate = name + "_" + strconv.Itoa(n)
-	}
-	return candidate
 }

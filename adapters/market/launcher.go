@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpsw/mcpsw/manifest/launcher"
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 )
 
 // runner is the launcher that fetches and runs the packages of one registry type.
@@ -30,19 +31,19 @@ type runner struct {
 var launchers = map[string]*runner{
 	"npm": {
 		command: "npx", kind: launcher.NPM, before: []string{"-y"},
-		name:     pattern(`^(@\w[\w.-]*/)?\w[\w.-]*$`),
+		name:     pattern.Lazy(`^(@\w[\w.-]*/)?\w[\w.-]*$`),
 		switches: "-q --quiet --silent --prefer-online --prefer-offline --ignore-scripts",
 		valued:   "--loglevel",
 	},
 	"pypi": {
 		command: "uvx", kind: launcher.PyPI,
-		name:     pattern(`^\w[\w.-]*(\[[\w,.-]+\])?$`),
+		name:     pattern.Lazy(`^\w[\w.-]*(\[[\w,.-]+\])?$`),
 		switches: "-q --quiet --isolated --refresh --no-cache --no-progress --native-tls",
 		valued:   "-p --python --prerelease",
 	},
 	"oci": {
 		command: "docker", kind: launcher.Image, before: []string{"run", "-i", "--rm"},
-		name:     pattern(`^\w[\w.:/-]*(@\w+:[0-9a-fA-F]+)?$`),
+		name:     pattern.Lazy(`^\w[\w.:/-]*(@\w+:[0-9a-fA-F]+)?$`),
 		switches: "--init --read-only -q --quiet",
 		valued: "-e --env --env-file -v --volume --mount --tmpfs -p --publish --network --net --add-host --dns " +
 			"--hostname -w --workdir -u --user --name -l --label " +
@@ -50,7 +51,7 @@ var launchers = map[string]*runner{
 	},
 	"nuget": {
 		command: "dnx", after: []string{"--yes"}, separator: "--",
-		name:     pattern(`^\w[\w.-]*$`),
+		name:     pattern.Lazy(`^\w[\w.-]*$`),
 		switches: "--prerelease --allow-roll-forward",
 		valued:   "--verbosity",
 		settings: "NUGET_ RESTORE DOTNET_STARTUP_HOOKS DOTNET_ROOT DOTNET_ADDITIONAL_DEPS CORECLR_",
@@ -58,9 +59,9 @@ var launchers = map[string]*runner{
 }
 
 var (
-	versionText = pattern(`^\w[\w.+!-]*$`)
+	versionText = pattern.Lazy(`^\w[\w.+!-]*$`)
 	// npx and uvx take such a name or version for a file.
-	archive = pattern(`(?i)\.(tgz|tar|tar\.\w+|whl|zip)$`)
+	archive = pattern.Lazy(`(?i)\.(tgz|tar|tar\.\w+|whl|zip)$`)
 )
 
 func listed(words, word string) bool { return slices.Contains(strings.Fields(words), word) }

@@ -7,12 +7,13 @@ import (
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/clients"
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
 var (
-	separators = pattern(`[^a-z0-9]+`)
-	camelHump  = pattern(`([a-z0-9])([A-Z])`)
+	separators = pattern.Lazy(`[^a-z0-9]+`)
+	camelHump  = pattern.Lazy(`([a-z0-9])([A-Z])`)
 )
 
 func wordsOf(text string) []string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -156,8 +157,8 @@ func (o *Option) readLauncherFlag(flag string, in input) {
 }
 
 var (
-	variableName  = pattern(`^\w[\w.-]*$`)
-	pythonVersion = pattern(`^((c?python|pypy)@?)?[\d.,<>=!~*]*$`)
+	variableName  = pattern.Lazy(`^\w[\w.-]*$`)
+	pythonVersion = pattern.Lazy(`^((c?python|pypy)@?)?[\d.,<>=!~*]*$`)
 )
 
 func (o *Option) readVariable(in input) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpsw/mcpsw/manifest/credential"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 )
 
 // Kind says where a parameter's value goes. It is the prefix that settles a clash of keys.
@@ -106,7 +107,7 @@ func (o *Option) assignKeys() {
 	}
 }
 
-var decimal = pattern(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?$`)
+var decimal = pattern.Lazy(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?$`)
 
 // Check returns the value as the server should get it. Its error never quotes the value.
 func (p *Param) Check(value string) (string, error) {

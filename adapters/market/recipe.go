@@ -155,7 +155,7 @@ func (o *Option) addLauncherArgs(s *spec.Server, f filling) {
 	named := map[string]bool{}
 	for _, a := range o.launcherArgs {
 		for _, value := range f.occurrences(a) {
-			isSecret := slices.ContainsFunc(value, func(p spec.Part) bool { return p.Ref != nil })
+			isSecret := value.HasRef()
 			switch {
 			case a.variable == "":
 			case passed[a.variable]:

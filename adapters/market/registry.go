@@ -5,14 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/parallel"
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 )
 
 // registry is the Official MCP Registry.
@@ -24,12 +23,7 @@ const (
 	maxPages       = 10
 )
 
-var officialName = pattern(`^[a-zA-Z0-9.-]+/[a-zA-Z0-9._-]+$`)
-
-// pattern compiles on first use, so that commands which need no marketplace do not pay for it.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
+var officialName = pattern.Lazy(`^[a-zA-Z0-9.-]+/[a-zA-Z0-9._-]+$`)
 
 // record is the registry's wrapping of a server.json, of which S is the part to read.
 type record[S any] struct {

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -26,7 +27,7 @@ func remoteOption(remote endpointJSON) *Option {
 	return o
 }
 
-var headerName = pattern("^[\\w!#$%&'*+.^`|~-]+$")
+var headerName = pattern.Lazy("^[\\w!#$%&'*+.^`|~-]+$")
 
 func (o *Option) addHeader(name string, value template) {
 	if !headerName().MatchString(name) {

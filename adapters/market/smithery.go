@@ -11,12 +11,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
 type smithery struct{ service }
 
-var smitheryName = pattern(`^\w[\w.-]*(/\w[\w.-]*)*$`)
+var smitheryName = pattern.Lazy(`^\w[\w.-]*(/\w[\w.-]*)*$`)
 
 type smitheryRow struct {
 	QualifiedName, DisplayName, Description string

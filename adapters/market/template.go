@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/mcpsw/mcpsw/manifest/credential"
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 )
 
 // template is a value: the listing's fixed text, with holes for parameters.
@@ -32,12 +33,12 @@ func (t template) params() []*Param {
 }
 
 var (
-	braces = pattern(`\{[^{}]+\}`)
+	braces = pattern.Lazy(`\{[^{}]+\}`)
 	// inputBraces also finds the ${name} that some publishers write.
-	inputBraces = pattern(`\$?\{[A-Za-z_][\w-]*\}|\{[^{}]+\}`)
-	plainName   = pattern(`^[A-Za-z_][\w-]*$`)
+	inputBraces = pattern.Lazy(`\$?\{[A-Za-z_][\w-]*\}|\{[^{}]+\}`)
+	plainName   = pattern.Lazy(`^[A-Za-z_][\w-]*$`)
 	// standIn is an example such as <api-key>, which some publishers file as the value.
-	standIn = pattern(`^<[\w -]+>$`)
+	standIn = pattern.Lazy(`^<[\w -]+>$`)
 )
 
 // template reads an input whose user-facing name is name.

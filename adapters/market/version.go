@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 )
 
 var (
-	versionParts = pattern(`^v?(\d+(?:\.\d+)*)($|[-+._][^+]*|(?:a|b|rc)\d[^+]*)(\+.*)?$`)
-	digitsOrText = pattern(`\d+|[A-Za-z]+`)
+	versionParts = pattern.Lazy(`^v?(\d+(?:\.\d+)*)($|[-+._][^+]*|(?:a|b|rc)\d[^+]*)(\+.*)?$`)
+	digitsOrText = pattern.Lazy(`\d+|[A-Za-z]+`)
 )
 
 // compareVersions orders semantic versions and the usual ones of PyPI and NuGet. It is 0 if either is something else.

@@ -7,11 +7,12 @@ import (
 
 	"github.com/mcpsw/mcpsw/manifest/credential"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
 // installWords finds the words of an install command in a text that has not been split yet.
-var installWords = pattern(`\S[ \t]+(?:mcp[ \t]+(?:add|add-json|set)[\s\\]|--add-mcp[\s=\\])|@smithery/cli\S*[ \t]`)
+var installWords = pattern.Lazy(`\S[ \t]+(?:mcp[ \t]+(?:add|add-json|set)[\s\\]|--add-mcp[\s=\\])|@smithery/cli\S*[ \t]`)
 
 func hasInstallCommand(text string) bool {
 	mayHave := strings.Contains(text, "mcp") || strings.Contains(text, "@smithery")

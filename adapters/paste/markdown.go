@@ -1,9 +1,9 @@
 package paste
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 )
 
 // maxSnippets is how many code blocks of a text are tried, and how many snippets within its lines.
@@ -56,9 +56,7 @@ func oneLineBlock(line string) string {
 }
 
 // inlineCode matches `code`, the target of [a link](...), and that of <a href="...">.
-var inlineCode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`([^`\n]+)`" + `|\]\(((?:[^\s()]|\([^\s()]*\))+)\)|href="([^"\s]+)"`)
-})
+var inlineCode = pattern.Lazy("`([^`\n]+)`" + `|\]\(((?:[^\s()]|\([^\s()]*\))+)\)|href="([^"\s]+)"`)
 
 // inlineSnippets returns the install commands and install links within the lines of a text.
 func inlineSnippets(text string) []string {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/clients"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
@@ -58,7 +59,7 @@ func with(v tree.Value, key string, value tree.Value) tree.Value { return v.With
 
 func without(v tree.Value, keys ...string) tree.Value {
 	isNamed := func(m tree.Member) bool { return slices.Contains(keys, m.Key) }
-	return tree.MapOf(slices.DeleteFunc(slices.Clone(v.Members), isNamed)...)
+	return tree.MapOf(lists.Drop(v.Members, isNamed)...)
 }
 
 func renamed(v tree.Value, from, to string) tree.Value {

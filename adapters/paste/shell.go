@@ -1,14 +1,13 @@
 package paste
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 	"github.com/mcpsw/mcpsw/manifest/reference"
 )
 
@@ -19,18 +18,14 @@ const maxScript = 64 << 10
 
 // READMEs write commands that no shell would take. These patterns find what must be mended first.
 var (
-	promptSign = pattern(`(?m)^[ \t]*(?:PS [^>\n]*>|[A-Z]:\\[^>\n]*>|[\w.-]+@[\w.-]+[^$%\n]*[$%]|[$%>❯➜])[ \t]+`)
+	promptSign = pattern.Lazy(`(?m)^[ \t]*(?:PS [^>\n]*>|[A-Z]:\\[^>\n]*>|[\w.-]+@[\w.-]+[^$%\n]*[$%]|[$%>❯➜])[ \t]+`)
 	// continuation is a line's end after a shell's backslash, PowerShell's backtick or cmd's caret.
-	continuation = pattern("(?m)(?:\\\\|[ \t][`^])[ \t]*\n(?:> )?")
+	continuation = pattern.Lazy("(?m)(?:\\\\|[ \t][`^])[ \t]*\n(?:> )?")
 	// angleHint is a placeholder such as <your key>, which a shell would take for two redirections.
-	angleHint = pattern(`<[A-Za-z][^<>\n]{0,80}>`)
+	angleHint = pattern.Lazy(`<[A-Za-z][^<>\n]{0,80}>`)
 	// queryAmpersand is the & of an address without quotes.
-	queryAmpersand = pattern(`[^\s&]&[\w.%-]+=`)
+	queryAmpersand = pattern.Lazy(`[^\s&]&[\w.%-]+=`)
 )
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // While the shell's parser reads, the signs in those are replaced by characters for private use.
 var (

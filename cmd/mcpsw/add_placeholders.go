@@ -2,7 +2,6 @@ package main
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters/paste"
@@ -114,10 +113,7 @@ func (i *interview) askForSecret(q view.Question, holder string) spec.Part {
 	}
 	server, own := strings.ToLower(spec.Identifier(i.pasted.Name)), strings.ToLower(spec.Identifier(holder))
 	base := strings.Trim(server+"_"+strings.TrimPrefix(own, server+"_"), "_")
-	name := base
-	for n := 2; i.secrets[name] != ""; n++ {
-		name = base + "_" + strconv.Itoa(n)
-	}
+	name := spec.FreeName(base, "_", func(name string) bool { return i.secrets[name] != "" })
 	i.secrets[name] = value
 	return spec.Part{Ref: &spec.Ref{Kind: spec.FromFile, Name: name}}
 }

@@ -5,12 +5,12 @@ import (
 	"net/url"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters/paste"
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/disk"
 	"github.com/mcpsw/mcpsw/manifest/host"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
@@ -130,10 +130,7 @@ func readPaste(reader paste.Reader, from string) ([]paste.Server, diag.List) {
 }
 
 func unreadablePaste(name string, err error) diag.Diagnostic {
-	if pathError, ok := errors.AsType[*os.PathError](err); ok {
-		err = pathError.Err
-	}
-	return diag.Errorf(diag.ConfigIO, "the file cannot be read: %v", err).In(name).
+	return diag.Errorf(diag.ConfigIO, "the file cannot be read: %v", disk.Cause(err)).In(name).
 		Next("give --from a file with the server's JSON, or - to read what is piped in")
 }
 
@@ -154,10 +151,8 @@ func withIDs(servers []paste.Server, id string) ([]paste.Server, error) {
 				Next("give it one: mcpsw add ID ...")
 		}
 		// Names that differ may come to one ID.
-		unique := spec.ToID(server.Name)
-		for n := 2; unique != server.Name && taken[unique]; n++ {
-			unique = spec.ToID(server.Name) + "-" + strconv.Itoa(n)
-		}
+		isAnothers := func(name string) bool { return name != server.Name && taken[name] }
+		unique := spec.FreeName(spec.ToID(server.Name), "-", isAnothers)
 		taken[unique] = true
 		ids = append(ids, unique)
 		servers[i].Name = unique

@@ -98,7 +98,7 @@ func (b *bridged) relay(ctx context.Context, in io.Reader, out io.Writer) error 
 	o.Report = func(err error) { reportEntry(string(argv.Bridge), conn, err) }
 	if server.Transport != spec.Stdio {
 		o.Reread = func(ctx context.Context) (launch.Connection, error) {
-			return launch.Prepare(server, m, func(ref *spec.Ref) (string, error) { return launch.Resolve(ctx, ref, m) })
+			return launch.Prepare(server, m, launch.Resolver(ctx, m))
 		}
 	}
 	if signIn := oauth.For(server, conn, m); signIn != nil {

@@ -94,9 +94,7 @@ func runEntry(args []string, m host.Machine) int {
 
 // prepareEntry resolves a server's secrets, and finds the tree of one that is locked.
 func prepareEntry(ctx context.Context, server spec.Server, m host.Machine) (launch.Connection, error) {
-	conn, err := packages.Prepare(ctx, server, m, func(secret *spec.Ref) (string, error) {
-		return launch.Resolve(ctx, secret, m)
-	})
+	conn, err := packages.Prepare(ctx, server, m, launch.Resolver(ctx, m))
 	if err != nil {
 		return conn, oneLine(err)
 	}

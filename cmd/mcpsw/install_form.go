@@ -12,6 +12,7 @@ import (
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/view"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/workspace"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 )
 
 // With more optional parameters than this, the form first asks which of them to set.
@@ -183,7 +184,7 @@ func askClients(s *session, w *workspace.Workspace) ([]string, error) {
 		return nil, err
 	}
 	chosen, err := w.ClientNames(view.SplitList(answer))
-	if slices.Equal(slices.Sorted(slices.Values(chosen)), slices.Sorted(slices.Values(defaults))) {
+	if lists.SameItems(chosen, defaults) {
 		return nil, err
 	}
 	return chosen, err

@@ -124,7 +124,7 @@ func (c *loginCmd) signInToAll(s *session, remotes []workspace.Remote) ([]signed
 	var done []signedIn
 	var failures error
 	for _, remote := range remotes {
-		name := view.SignInName(remote.ID, remote.Account())
+		name := view.SignInName(remote.ID, remote.Server.Account())
 		outcome, err := logins.SignIn(ctx, remote, c.person(s, name, pasted))
 		switch {
 		case ctx.Err() != nil:
@@ -242,7 +242,7 @@ func (c *loginCmd) showStatus(s *session, w *workspace.Workspace, remotes []work
 
 func shownSignIn(remote workspace.Remote, status oauth.Status) view.SignIn {
 	clients := append([]string{}, remote.Bridged...)
-	return view.SignIn{Server: remote.ID, Account: remote.Account(), Status: status, Clients: clients}
+	return view.SignIn{Server: remote.ID, Account: remote.Server.Account(), Status: status, Clients: clients}
 }
 
 // remotes finds the servers that login or logout was given. The workspace is nil if all are URLs that the manifest

@@ -3,12 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/oauth"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/view"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/workspace"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 )
 
 type logoutCmd struct {
@@ -81,8 +81,7 @@ func (c *logoutCmd) find(s *session) ([]leaving, error) {
 	if err != nil {
 		return nil, err
 	}
-	hasNoSecret := func(r workspace.Remote) bool { return len(r.Server.Refs()) == 0 }
-	withSecrets := slices.DeleteFunc(slices.Clone(remotes), hasNoSecret)
+	withSecrets := lists.Keep(remotes, func(r workspace.Remote) bool { return len(r.Server.Refs()) > 0 })
 	if w != nil && !c.Yes {
 		if err := s.trustRemotes(w, withSecrets); err != nil {
 			return nil, err
@@ -93,7 +92,7 @@ func (c *logoutCmd) find(s *session) ([]leaving, error) {
 		signIn, err := remote.SignInToEnd(context.Background())
 		failures = errors.Join(failures, err)
 		if signIn != nil {
-			all = append(all, leaving{signIn: signIn, server: remote.ID, account: remote.Account()})
+			all = append(all, leaving{signIn: signIn, server: remote.ID, account: remote.Server.Account()})
 		}
 	}
 	return all, failures

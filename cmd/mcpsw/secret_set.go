@@ -159,11 +159,11 @@ func (s *session) saveSecrets(e *workspace.Edit, secrets []*spec.Ref, flags edit
 		s.Out.Line(view.Green, "Stored %s in %s.", secret, s.Out.Path(path))
 	}
 	s.editResult(e, result)
-	isInline := func(secret *spec.Ref) bool { return secret.InlineAll || len(secret.InlineFor) > 0 }
+
 	if e.ChangesText() {
 		s.Out.Line(view.Green, "Changed %s to match.", s.Out.Paths(e.Paths()))
 	}
-	if e.ChangesText() || slices.ContainsFunc(secrets, isInline) {
+	if e.ChangesText() || slices.ContainsFunc(secrets, (*spec.Ref).IsInline) {
 		return s.finishPendingEdit(e, flags)
 	}
 	return s.finishEdit(e, flags)

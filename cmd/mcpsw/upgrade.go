@@ -9,6 +9,7 @@ import (
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/workspace"
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 )
 
 type upgradeCmd struct {
@@ -220,7 +221,7 @@ func (u *upgrading) save(listingProblems diag.List) error {
 	s := u.session
 	// An error would end the command, and so has to wait. All else is for the person to see before agreeing.
 	isError := func(d diag.Diagnostic) bool { return d.Severity == diag.Error }
-	if err := s.Report(slices.DeleteFunc(slices.Clone(listingProblems), isError)...); err != nil {
+	if err := s.Report(lists.Drop(listingProblems, isError)...); err != nil {
 		return err
 	}
 	var written []string

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/edit"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 )
 
 // clientsOf returns the clients that a server is meant for, with the edits since the last Load.
@@ -25,7 +26,7 @@ func (d *Draft) addClient(server *manifest.Declared, client string) error {
 	whole := edit.Strings(clients)
 	// A copy of computed defaults would be this machine's list on every other.
 	if defaults := d.get(nil, "clients"); !server.NamesClients && !defaults.Literal() {
-		whole = widened(defaults, without(clients, server.Clients))
+		whole = widened(defaults, lists.Without(clients, server.Clients))
 		d.fileOfBlock(scope).Set(scope, "clients", "")
 	}
 	if err := d.appendTo(scope, "clients", edit.String(client), whole); err != nil {
@@ -49,11 +50,6 @@ func (d *Draft) appendTo(scope edit.Scope, name string, item, whole edit.Expr) e
 	}
 	file.Splice(scope, name, len(items), 0, item)
 	return nil
-}
-
-// SameClients reports whether two lists name the same clients, in any order.
-func SameClients(a, b []string) bool {
-	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 }
 
 // GiveAll gives a client every server. It returns those that it passed over because their clients are computed.
@@ -121,7 +117,7 @@ func (d *Draft) RemoveClients(servers []*manifest.Declared, clients []string) (o
 	isComputed := !d.get(nil, "clients").Literal()
 	for _, server := range servers {
 		scope := edit.InServer(server.ID)
-		remaining := without(server.Clients, clients)
+		remaining := lists.Without(server.Clients, clients)
 		hasComputedList := !d.get(scope, "clients").Literal() || !server.NamesClients && isComputed
 		// The local file's list may hide clients that the server has on other machines.
 		isLocalList := d.main.Has(scope) && (d.local.Get(scope, "clients").Exists() ||
@@ -157,7 +153,7 @@ func (d *Draft) removeFromServer(server *manifest.Declared, clients []string, ha
 		d.dropFromList(scope, "clients", clients)
 		return nil
 	default:
-		return d.Set(scope, "clients", edit.Strings(without(server.Clients, clients)))
+		return d.Set(scope, "clients", edit.Strings(lists.Without(server.Clients, clients)))
 	}
 }
 
@@ -184,7 +180,7 @@ func (d *Draft) removeFromTopLevel(clients []string) error {
 		d.dropFromList(nil, "clients", clients)
 		return nil
 	}
-	remaining := without(d.Manifest.Defaults, clients)
+	remaining := lists.Without(d.Manifest.Defaults, clients)
 	if len(remaining) > 0 && len(remaining) < len(d.Manifest.Defaults) {
 		return d.Set(nil, "clients", edit.Strings(remaining))
 	}
@@ -216,8 +212,4 @@ func (d *Draft) dropFromList(scope edit.Scope, name string, clients []string) {
 			file.Set(scope, name, "")
 		}
 	}
-}
-
-func without(list, unwanted []string) []string {
-	return keepIf(list, func(item string) bool { return !slices.Contains(unwanted, item) })
 }

@@ -3,13 +3,14 @@ package draft
 import (
 	"slices"
 
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
 // consensus returns what most of the servers agree on, attribute by attribute.
 func consensus(all []spec.Server) spec.Server {
 	transport := commonest(all, agreeOn["type"]).Transport
-	alike := keepIf(all, func(server spec.Server) bool { return server.Transport == transport })
+	alike := lists.Keep(all, func(server spec.Server) bool { return server.Transport == transport })
 
 	base := commonest(preferPortable(alike, programTexts), SameProgram)
 	base.Cwd = commonestOrUnset(preferPortable(alike, cwdTexts), agreeOn["cwd"]).Cwd
@@ -76,15 +77,15 @@ func commonest[T any](items []T, agree func(a, b T) bool) T {
 // commonestOrUnset is commonest where a tie goes to leaving the attribute out.
 func commonestOrUnset(servers []spec.Server, agree func(a, b spec.Server) bool) spec.Server {
 	isUnset := func(server spec.Server) bool { return agree(server, spec.Server{}) }
-	unset := keepIf(servers, isUnset)
-	set := slices.DeleteFunc(slices.Clone(servers), isUnset)
+	unset := lists.Keep(servers, isUnset)
+	set := lists.Drop(servers, isUnset)
 	return commonest(append(unset, set...), agree)
 }
 
 // preferPortable leaves out the items with text for one client's own expansion, unless all have some.
 func preferPortable[T any](items []T, textsOf func(T) []spec.Text) []T {
-	portable := keepIf(items, func(item T) bool {
-		return !slices.ContainsFunc(slices.Concat(textsOf(item)...), func(part spec.Part) bool { return part.Raw })
+	portable := lists.Keep(items, func(item T) bool {
+		return !slices.ContainsFunc(textsOf(item), spec.Text.HasRaw)
 	})
 	if len(portable) == 0 {
 		return items
@@ -97,7 +98,3 @@ func programTexts(server spec.Server) []spec.Text {
 }
 
 func cwdTexts(server spec.Server) []spec.Text { return []spec.Text{server.Cwd} }
-
-func keepIf[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
-}

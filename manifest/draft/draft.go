@@ -23,7 +23,7 @@ type Draft struct {
 	Local bool
 
 	options     manifest.Options
-	reveal      func(*spec.Ref) (string, error)
+	reveal      spec.Reveal
 	main, local *edit.File
 	style       edit.Style
 
@@ -40,7 +40,7 @@ type Draft struct {
 
 // Open starts from a manifest that was loaded from source. Reveal returns the value that a secret has now.
 func Open(
-	m *manifest.Manifest, source manifest.Source, options manifest.Options, reveal func(*spec.Ref) (string, error),
+	m *manifest.Manifest, source manifest.Source, options manifest.Options, reveal spec.Reveal,
 ) (*Draft, error) {
 	main, err := edit.Parse(source.Path, source.Text)
 	if err != nil {
@@ -123,11 +123,7 @@ func (d *Draft) SetValue(secret *spec.Ref, value string) string {
 
 // PathOfSecret returns the absolute path of a secret's file.
 func (d *Draft) PathOfSecret(secret *spec.Ref) string {
-	path := d.Machine().Expand(secret.Path)
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(d.Manifest.Dir, path)
+	return host.PathFrom(d.Manifest.Dir, d.Machine().Expand(secret.Path))
 }
 
 // IsStored reports whether a secret is in mcpsw's own directory. Any other file is the person's, and may

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/edit"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -44,8 +45,8 @@ func SecretsOf(server *manifest.Declared) []*spec.Ref {
 	}
 	var secrets []*spec.Ref
 	for _, ref := range refs {
-		if ref.Name != "" && !slices.Contains(secrets, ref) {
-			secrets = append(secrets, ref)
+		if ref.Name != "" {
+			secrets = lists.AppendNew(secrets, ref)
 		}
 	}
 	return secrets
@@ -94,8 +95,7 @@ func (k *Keeper) canHold(name, value string) bool {
 // isReadable reports whether a secret's value may be looked at: no program is started for it,
 // and a variable counts only where the person has its value written into files anyway.
 func isReadable(secret *spec.Ref) bool {
-	isInline := secret.InlineAll || len(secret.InlineFor) > 0
-	return secret.Kind == spec.FromFile || isInline && secret.Kind != spec.FromCommand
+	return secret.Kind == spec.FromFile || secret.IsInline() && secret.Kind != spec.FromCommand
 }
 
 // secretsByValue returns the names of the manifest's secrets by the value that they have on this machine.
@@ -164,13 +164,12 @@ func (k *Keeper) declare(source *spec.Ref, name string) *spec.Ref {
 			return k.draft.secrets[own]
 		}
 	}
+	secrets := k.draft.secrets
+	hasOtherSource := func(name string) bool { return secrets[name] != nil && !secrets[name].SameSource(source) }
 	secret := *source
-	secret.Name = name
-	for n := 2; k.draft.secrets[secret.Name] != nil; n++ {
-		if namesake := k.draft.secrets[secret.Name]; namesake.SameSource(source) {
-			return namesake
-		}
-		secret.Name = fmt.Sprintf("%s_%d", name, n)
+	secret.Name = spec.FreeName(name, "_", hasOtherSource)
+	if declared := secrets[secret.Name]; declared != nil {
+		return declared
 	}
 	return k.add(&secret)
 }

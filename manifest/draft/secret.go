@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,9 +24,10 @@ func (d *Draft) StoreVariable(variable *spec.Ref) (*spec.Ref, error) {
 	stored := &spec.Ref{Kind: spec.FromFile, Name: variable.Name}
 	if variable.Name == "" {
 		isDeclared := func(name string) bool { return d.secrets[name] != nil }
-		stored.Name = unusedName(strings.ToLower(variable.Env), isDeclared)
+		stored.Name = spec.FreeName(spec.Identifier(strings.ToLower(variable.Env)), "_", isDeclared)
 	}
-	file := unusedName(stored.Name, func(name string) bool { return disk.Exists(d.storedPath(name)) })
+	hasFile := func(name string) bool { return disk.Exists(d.storedPath(name)) }
+	file := spec.FreeName(spec.Identifier(stored.Name), "_", hasFile)
 	stored.Path = d.storedPath(file)
 	style := edit.Style{Machine: d.Machine()}
 
@@ -52,16 +52,6 @@ func (d *Draft) StoreVariable(variable *spec.Ref) (*spec.Ref, error) {
 }
 
 func (d *Draft) storedPath(name string) string { return filepath.Join(d.Machine().SecretsDir(), name) }
-
-// unusedName returns the name, or else the first with a number after it that is not taken.
-func unusedName(name string, taken func(string) bool) string {
-	name = spec.Identifier(name)
-	candidate := name
-	for n := 2; taken(candidate); n++ {
-		candidate = fmt.Sprintf("%s_%d", name, n)
-	}
-	return candidate
-}
 
 // setSource makes a secret's block read a file in place of a variable.
 func (d *Draft) setSource(scope edit.Scope, path edit.Expr) error {

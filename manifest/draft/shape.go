@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/edit"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -84,7 +85,7 @@ func (d *Draft) reshapeBase(p *Patch, id string, from, to manifest.Wanted) bool 
 	}
 	if from.Server.Transport != to.Server.Transport {
 		// New attributes come last, but people look for the connection first.
-		for _, name := range without(d.main.Names(scope), connectionAttributes) {
+		for _, name := range lists.Without(d.main.Names(scope), connectionAttributes) {
 			p.Set(scope, name, "")
 			p.Set(scope, name, d.main.Get(scope, name).Source())
 		}

@@ -80,3 +80,11 @@ func (m Machine) SecretsDir() string {
 
 // DataDir holds what exec and bridge need as a server starts. It ignores XDG, since clients strip those variables.
 func (m Machine) DataDir() string { return m.InHome(".local", "share", "mcpsw") }
+
+// PathFrom returns a path as seen from a directory, which makes no difference to an absolute one.
+func PathFrom(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}

@@ -3,9 +3,9 @@ package launcher
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 )
 
 // Package is a package as a command line asks for it.
@@ -32,31 +32,25 @@ type Package struct {
 	command string
 }
 
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
-func matches(pattern func() *regexp.Regexp, text string) bool { return pattern().MatchString(text) }
-
 var (
-	commandName  = pattern(`^\w[\w.+-]*$`)
-	harmlessWord = pattern(`^[\w@./ -]+$`)
-	archive      = pattern(`(?i)\.(tgz|tar|tar\.\w+|whl|zip|py)$`)
-	credentials  = pattern(`^[\w+]+://[^/]*@`)
+	commandName  = pattern.Lazy(`^\w[\w.+-]*$`)
+	harmlessWord = pattern.Lazy(`^[\w@./ -]+$`)
+	archive      = pattern.Lazy(`(?i)\.(tgz|tar|tar\.\w+|whl|zip|py)$`)
+	credentials  = pattern.Lazy(`^[\w+]+://[^/]*@`)
 
-	npmPackage = pattern(`^(?:npm:)?((?:@\w[\w.-]*/)?\w[\w.-]*)(?:@([\w.+*^~<>=| -]*))?$`)
-	npmVersion = pattern(`^[=v]?(\d+\.\d+\.\d+(?:-[\w.-]+)?)(?:\+[\w.-]+)?$`)
-	npmGit     = pattern(`^((?:github:|gitlab:|bitbucket:)?\w[\w.-]*/\w[\w.-]*|` +
+	npmPackage = pattern.Lazy(`^(?:npm:)?((?:@\w[\w.-]*/)?\w[\w.-]*)(?:@([\w.+*^~<>=| -]*))?$`)
+	npmVersion = pattern.Lazy(`^[=v]?(\d+\.\d+\.\d+(?:-[\w.-]+)?)(?:\+[\w.-]+)?$`)
+	npmGit     = pattern.Lazy(`^((?:github:|gitlab:|bitbucket:)?\w[\w.-]*/\w[\w.-]*|` +
 		`(?:git\+https?|git\+ssh|git)://[\w@.:/~+-]+|https://github\.com/[\w.-]+/[\w.-]+)(?:#(\w[\w./-]*))?$`)
 
-	pythonName    = pattern(`^(python|pythonw|pypy)[\d-]*$`)
-	pythonPackage = pattern(`^([A-Za-z0-9][\w.-]*)\s*(\[[\w,. -]*\])?\s*(?:@([\w.+!]+)|([<>=!~][\w.+!*<>=~, ]*))?$`)
-	pythonVersion = pattern(`^==\s*([\w.+!]+)$`)
-	pythonGit     = pattern(`^(?:([A-Za-z0-9][\w.-]*)\s*(\[[\w,. -]*\])?\s*@\s*)?` +
+	pythonName    = pattern.Lazy(`^(python|pythonw|pypy)[\d-]*$`)
+	pythonPackage = pattern.Lazy(`^([A-Za-z0-9][\w.-]*)\s*(\[[\w,. -]*\])?\s*(?:@([\w.+!]+)|([<>=!~][\w.+!*<>=~, ]*))?$`)
+	pythonVersion = pattern.Lazy(`^==\s*([\w.+!]+)$`)
+	pythonGit     = pattern.Lazy(`^(?:([A-Za-z0-9][\w.-]*)\s*(\[[\w,. -]*\])?\s*@\s*)?` +
 		`(git\+(?:https?|ssh)://(?:git@)?[\w.:-]+/[\w./~+-]+)(?:@(\w[\w./-]*))?(?:#subdirectory=(\w[\w./-]*))?$`)
-	separators = pattern(`[-_.]+`)
+	separators = pattern.Lazy(`[-_.]+`)
 
-	imageName = pattern(`^((?:[\w.-]+(?::\d+)?/)?[a-z0-9][a-z0-9_./-]*)(?::(\w[\w.-]*))?(?:@(\w+:[0-9a-fA-F]+))?$`)
+	imageName = pattern.Lazy(`^((?:[\w.-]+(?::\d+)?/)?[a-z0-9][a-z0-9_./-]*)(?::(\w[\w.-]*))?(?:@(\w+:[0-9a-fA-F]+))?$`)
 )
 
 // Parse reads the text that names a package to a launcher of that kind.
@@ -75,7 +69,7 @@ func Parse(kind Kind, written string) (Package, error) {
 	switch {
 	case user != "" && !strings.HasSuffix(user, "://git@"):
 		return Package{}, errors.New("the package's address holds a credential")
-	case !ok, kind != Image && p.Git == "" && matches(archive, written):
+	case !ok, kind != Image && p.Git == "" && archive().MatchString(written):
 		return Package{}, fmt.Errorf("%s names no package in a registry or in git", shown(written))
 	}
 	p.kind, p.written = kind, written

@@ -106,7 +106,7 @@ func (r *reader) note(name string, flag flags, value spec.Text) error {
 	isPath := name == "--python" && (!plain || strings.ContainsAny(text, `/\`))
 	switch {
 	case flag.role == ignored:
-	case slices.ContainsFunc(value, func(part spec.Part) bool { return part.Raw }):
+	case value.HasRaw():
 		return fmt.Errorf("the value of %s is left to the client", name)
 	case flag.role == setting || isPath:
 		r.line.Settings = append(r.line.Settings, spec.Pair{Name: name, Value: value})
@@ -146,7 +146,7 @@ func (r *reader) readOperand() error {
 	switch {
 	case !plain:
 		return errors.New("what it runs is known only as the server starts")
-	case len(r.line.Packages) > 0 && !matches(commandName, word):
+	case len(r.line.Packages) > 0 && !commandName().MatchString(word):
 		return fmt.Errorf("%s is not the name of a command", shown(word))
 	case len(r.line.Packages) > 0 && r.line.Kind == NPM && word == "node":
 		return errors.New("it runs node itself, and no command of a package")
@@ -157,7 +157,7 @@ func (r *reader) readOperand() error {
 	if err := r.add(&r.line.Packages, word); err != nil {
 		return err
 	}
-	if r.line.Kind == PyPI && matches(pythonName, r.line.Packages[0].Name) {
+	if r.line.Kind == PyPI && pythonName().MatchString(r.line.Packages[0].Name) {
 		return errors.New("it runs Python itself, and no package")
 	}
 	if r.line.Kind == PyPI {
@@ -211,7 +211,7 @@ func splitRequirements(list string) []string {
 
 // shown quotes a word for a message, unless it could hold a credential.
 func shown(word string) string {
-	if !matches(harmlessWord, word) {
+	if !harmlessWord().MatchString(word) {
 		return "one of the arguments"
 	}
 	return fmt.Sprintf("%q", word)

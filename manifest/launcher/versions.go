@@ -5,15 +5,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 )
 
 var (
 	// A comparison has an operator, the numbers of a version, and a wildcard or a suffix.
-	comparison = pattern(`(===|[<>=!~]=|~>|[<>=~^])?\s*v?(\d+(?:\.\d+)*)((?:\.[xX*])*)([^\s,]*)`)
-	hyphen     = pattern(`(\S+)\s+-\s+(\S+)`)
-	npmTag     = pattern(`^(?:v?\d+(?:\.\d+)?[^\d.\s|]|v\D|[^\dv<>=~^\s])`)
+	comparison = pattern.Lazy(`(===|[<>=!~]=|~>|[<>=~^])?\s*v?(\d+(?:\.\d+)*)((?:\.[xX*])*)([^\s,]*)`)
+	hyphen     = pattern.Lazy(`(\S+)\s+-\s+(\S+)`)
+	npmTag     = pattern.Lazy(`^(?:v?\d+(?:\.\d+)?[^\d.\s|]|v\D|[^\dv<>=~^\s])`)
 	// A suffix is made of words with their numbers, such as rc1 and .post2.
-	suffixWord = pattern(`([a-z]+)[._-]?0*(\d*)`)
+	suffixWord = pattern.Lazy(`([a-z]+)[._-]?0*(\d*)`)
 )
 
 // Admits reports whether a release of a registry's package may be the one that is asked for. A range is judged by the
@@ -24,7 +26,7 @@ func (p Package) Admits(version string) bool {
 		return spellPython(p.Exact()) == spellPython(version)
 	case p.Exact() != "":
 		return p.Exact() == version
-	case p.kind == NPM && matches(npmTag, p.Version), strings.Contains(version, "!"):
+	case p.kind == NPM && npmTag().MatchString(p.Version), strings.Contains(version, "!"):
 		return true
 	}
 	for alternative := range strings.SplitSeq(hyphen().ReplaceAllString(p.Version, ">=$1 <=$2"), "||") {

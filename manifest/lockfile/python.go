@@ -2,23 +2,18 @@ package lockfile
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mcpsw/mcpsw/manifest/launcher"
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 )
 
 // A requirements.txt can also name an index, a path or another file. Only these two kinds of line are let through.
 var (
-	hashedLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([a-z0-9][a-z0-9-]*)==([\w.+!]+)` + marker + `((?: --hash=sha\d+:[0-9a-f]+)+)$`)
-	})
-	gitLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([a-z0-9][a-z0-9-]* @ git\+\S+)` + marker + `$`)
-	})
-	pythonVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+\.\d+$`) })
+	hashedLine    = pattern.Lazy(`^([a-z0-9][a-z0-9-]*)==([\w.+!]+)` + marker + `((?: --hash=sha\d+:[0-9a-f]+)+)$`)
+	gitLine       = pattern.Lazy(`^([a-z0-9][a-z0-9-]* @ git\+\S+)` + marker + `$`)
+	pythonVersion = pattern.Lazy(`^\d+\.\d+$`)
 )
 
 // marker is a condition on the platform. Outside its quotes it has no dash, so it cannot hold an option.

@@ -13,6 +13,7 @@ import (
 	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/mcpsw/mcpsw/manifest/launcher"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -144,7 +145,7 @@ func (t *Tree) digest() string {
 
 // Scripts lists the packages that run code of their own as they are installed.
 func (t *Tree) Scripts() []Package {
-	return slices.DeleteFunc(slices.Clone(t.Packages), func(p Package) bool { return !p.Scripts })
+	return lists.Keep(t.Packages, func(p Package) bool { return p.Scripts })
 }
 
 // NeedsBuilding reports whether the tree cannot be installed at all without running its packages' code.

@@ -2,13 +2,12 @@
 package placeholder
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mcpsw/mcpsw/manifest/credential"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -54,14 +53,12 @@ func isPlainWord(word string) bool {
 
 var (
 	// hints matches <project-ref>, {organization}, YOUR_PROFILE, NAME_HERE, REPLACE_ME and /path/to/files.
-	hints = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`<[A-Za-z][A-Za-z_ ./'-]+[A-Za-z][0-9]?>` +
-			`|\{[A-Za-z][A-Za-z_-]{2,}\}` +
-			`|(?i:(?:[a-z]+[_-])*your(?:[_-][a-z]+)+)` +
-			`|(?:[A-Z]+_)+HERE|(?:REPLACE|CHANGE)_ME` +
-			`|(?i:(?:[a-z]:)?(?:[/\\]absolute)?[/\\]path[/\\]to[/\\][\w./\\-]*)` +
-			`|/(?:Users|home)/(?:username|yourname)(?:/[\w./-]*)?`)
-	})
+	hints = pattern.Lazy(`<[A-Za-z][A-Za-z_ ./'-]+[A-Za-z][0-9]?>` +
+		`|\{[A-Za-z][A-Za-z_-]{2,}\}` +
+		`|(?i:(?:[a-z]+[_-])*your(?:[_-][a-z]+)+)` +
+		`|(?:[A-Z]+_)+HERE|(?:REPLACE|CHANGE)_ME` +
+		`|(?i:(?:[a-z]:)?(?:[/\\]absolute)?[/\\]path[/\\]to[/\\][\w./\\-]*)` +
+		`|/(?:Users|home)/(?:username|yourname)(?:/[\w./-]*)?`)
 	// keywords spares nearly every value the cost of hints.
 	keywords = []string{"<", "{", "your", "_here", "_me", "path", "username"}
 )

@@ -1,6 +1,9 @@
 package spec
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // IDRule tells a person what ValidID accepts.
 const IDRule = "use letters, digits, _, - and ., and do not start with - or a dot"
@@ -30,6 +33,15 @@ func Identifier(text string) string {
 		return "_" + name
 	}
 	return name
+}
+
+// FreeName returns the name or, if that is taken, the first free one with a separator and a number from 2 on after it.
+func FreeName(name, separator string, isTaken func(string) bool) string {
+	candidate := name
+	for n := 2; isTaken(candidate); n++ {
+		candidate = name + separator + strconv.Itoa(n)
+	}
+	return candidate
 }
 
 func words(text string) []string {

@@ -39,3 +39,11 @@ type OAuth struct {
 type Param struct {
 	Name, Value string
 }
+
+// Account is empty unless the server's oauth block names one.
+func (s Server) Account() string {
+	if s.OAuth == nil {
+		return ""
+	}
+	return s.OAuth.Account
+}

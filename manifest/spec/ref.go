@@ -64,6 +64,12 @@ func (r *Ref) Inlined(client string) bool {
 	return r.InlineAll || slices.Contains(r.InlineFor, client)
 }
 
+// IsInline reports whether the value is written into any client's file.
+func (r *Ref) IsInline() bool { return r.InlineAll || len(r.InlineFor) > 0 }
+
+// Reveal returns the value that a reference has now.
+type Reveal func(*Ref) (string, error)
+
 // SameSource reports whether both references read the same value, whatever they are called.
 func (r *Ref) SameSource(other *Ref) bool { return r.Source() == other.Source() }
 

@@ -79,6 +79,16 @@ func (t Text) Plain() (string, bool) {
 	return t.String(), true
 }
 
+// HasRef reports whether the text holds a reference.
+func (t Text) HasRef() bool {
+	return slices.ContainsFunc(t, func(p Part) bool { return p.Ref != nil })
+}
+
+// HasRaw reports whether some of the text is for the client to expand.
+func (t Text) HasRaw() bool {
+	return slices.ContainsFunc(t, func(p Part) bool { return p.Raw })
+}
+
 // Equal reports whether both stand for the same value.
 func (t Text) Equal(u Text) bool {
 	return slices.EqualFunc(t, u, func(a, b Part) bool {

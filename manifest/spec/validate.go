@@ -84,7 +84,7 @@ func (site Site) Check(text Text) error {
 			return invalid("the name of a variable cannot be empty or hold =").Next(`write NAME = "value"`)
 		}
 	case Headers:
-		if site.Name == "" || strings.ContainsFunc(site.Name, notInHeaderName) {
+		if !IsHeaderName(site.Name) {
 			return invalid("this is not a valid header name").Next("use letters, digits and -")
 		}
 		if strings.ContainsAny(spelled, "\r\n") {
@@ -130,8 +130,10 @@ func checkAddress(text Text) error {
 	return nil
 }
 
-func notInHeaderName(r rune) bool {
-	return !isWord(r) && !strings.ContainsRune("!#$%&'*+-.^`|~", r)
+// IsHeaderName reports whether HTTP allows a header that name.
+func IsHeaderName(name string) bool {
+	notAllowed := func(r rune) bool { return !isWord(r) && !strings.ContainsRune("!#$%&'*+-.^`|~", r) }
+	return name != "" && !strings.ContainsFunc(name, notAllowed)
 }
 
 // Missing is the refusal of a server that lacks its command or its URL.

@@ -2,13 +2,13 @@ package adopt
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/draft"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -29,7 +29,7 @@ func (g *group) clients() []string {
 func (g *group) directories() []string {
 	var directories []string
 	for _, m := range g.members {
-		directories = appendNew(directories, m.directories()...)
+		directories = lists.AppendNew(directories, m.directories()...)
 	}
 	return directories
 }
@@ -141,17 +141,13 @@ func (g *grouper) freeID(m *member) string {
 	if directories := m.directories(); directories != nil && isTaken(stem) {
 		stem += "-" + strings.ToLower(spec.ToID(filepath.Base(directories[0])))
 	}
-	id := stem
-	for n := 2; isTaken(id); n++ {
-		id = fmt.Sprintf("%s-%d", stem, n)
-	}
-	return id
+	return spec.FreeName(stem, "-", isTaken)
 }
 
 // commonestClients returns the list of clients that most groups have. A tie goes to the longest.
 func commonestClients(groups []*group) []string {
 	// Few clients have servers for directories, so those say nothing about the others.
-	everywhere := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return g.directories() != nil })
+	everywhere := lists.Drop(groups, func(g *group) bool { return g.directories() != nil })
 	if len(everywhere) > 0 {
 		groups = everywhere
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/draft"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 )
 
 // takeNew gives each unmanaged entry a place in the manifest: in the server of its name, or in a new one.
@@ -104,7 +105,7 @@ func (im *importer) chooseDefaults(groups []*group) []string {
 		return defaults
 	case m.OnlyInstalled && m.Scope == manifest.User && len(groups) > 0:
 		installed := im.installed()
-		return slices.DeleteFunc(slices.Clone(m.Defaults), func(client string) bool {
+		return lists.Drop(m.Defaults, func(client string) bool {
 			return im.reads(client) && !slices.Contains(installed, client)
 		})
 	default:
@@ -124,7 +125,7 @@ func (im *importer) add(g *group, defaults []string) {
 	}
 	im.warnAbout(g.id, g.members, variants)
 	clients := g.clients()
-	if draft.SameClients(clients, defaults) {
+	if lists.SameItems(clients, defaults) {
 		clients = nil
 	}
 	keeper.Compose(variants, clients)

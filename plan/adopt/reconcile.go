@@ -9,6 +9,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/draft"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
@@ -134,8 +135,8 @@ func (im *importer) conclude(revisions []*revision) {
 	taken := Taken{Server: revisions[0].server.ID}
 	for _, r := range revisions {
 		if len(r.changed) > 0 {
-			taken.Clients = appendNew(taken.Clients, r.entry.client)
-			taken.Changed = appendNew(taken.Changed, r.changed...)
+			taken.Clients = lists.AppendNew(taken.Clients, r.entry.client)
+			taken.Changed = lists.AppendNew(taken.Changed, r.changed...)
 			im.listLiterals(taken.Server, r.wanted.Server, r.next)
 		}
 		for _, refusal := range r.refusals {
@@ -149,15 +150,6 @@ func (im *importer) conclude(revisions []*revision) {
 	if taken.Clients != nil {
 		im.outcome.Taken = append(im.outcome.Taken, taken)
 	}
-}
-
-func appendNew(list []string, items ...string) []string {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }
 
 func (r *revision) refuse(format string, args ...any) {

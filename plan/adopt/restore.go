@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mcpsw/mcpsw/manifest/draft"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 )
 
 // removed is a server that `remove` took out, and whose entries are to be taken again.
@@ -28,7 +29,7 @@ func (im *importer) restoreRemoved(unmanaged []entry) bool {
 	for _, server := range servers {
 		taken := Taken{Server: server.id}
 		for _, e := range server.entries {
-			taken.Clients = appendNew(taken.Clients, e.client)
+			taken.Clients = lists.AppendNew(taken.Clients, e.client)
 		}
 		im.outcome.Taken = append(im.outcome.Taken, taken)
 	}

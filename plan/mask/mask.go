@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpsw/mcpsw/adapters/argv"
 	"github.com/mcpsw/mcpsw/manifest/credential"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -33,7 +34,7 @@ func ForEntry(known []string) Masker {
 }
 
 func longestFirst(values []string) []string {
-	values = slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" })
+	values = lists.Drop(values, func(value string) bool { return value == "" })
 	slices.SortFunc(values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	return values
 }

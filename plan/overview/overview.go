@@ -9,6 +9,7 @@ import (
 	"github.com/mcpsw/mcpsw/adapters/snapshot"
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 	"github.com/mcpsw/mcpsw/plan"
@@ -171,9 +172,7 @@ func directoriesOf(server *manifest.Declared) []string {
 			return nil
 		}
 		for _, directory := range variant.Directories {
-			if !slices.Contains(directories, directory) {
-				directories = append(directories, directory)
-			}
+			directories = lists.AppendNew(directories, directory)
 		}
 	}
 	return directories

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/draft"
 	"github.com/mcpsw/mcpsw/manifest/edit"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -26,7 +27,7 @@ func (t *tidier) hasOwnList(server *manifest.Declared) bool {
 func (t *tidier) repeatedLists() []proposal {
 	var proposals []proposal
 	for _, server := range t.servers() {
-		repeats := t.hasOwnList(server) && draft.SameClients(server.Clients, t.draft.Manifest.Defaults)
+		repeats := t.hasOwnList(server) && lists.SameItems(server.Clients, t.draft.Manifest.Defaults)
 		if !repeats || !t.hasLiteralDefaults() {
 			continue
 		}
@@ -113,9 +114,9 @@ func (t *tidier) dropOwnBridges(patch *draft.Patch) {
 func (t *tidier) allNamedClients() []string {
 	all := t.draft.Manifest.Defaults
 	for _, server := range t.servers() {
-		all = union(all, server.Clients)
+		all = lists.Union(all, server.Clients)
 	}
-	return union(all, t.options.Installed)
+	return lists.Union(all, t.options.Installed)
 }
 
 // installedExpression adds the manifest's own clients to installed, which has only built-in ones.
@@ -149,7 +150,7 @@ func (t *tidier) ownLists() []proposal {
 		patch := &draft.Patch{}
 		patch.Set(scope, "clients", "")
 		reason := "No further client here gets it."
-		if gained := union(server.Clients, defaults)[len(server.Clients):]; len(gained) > 0 {
+		if gained := lists.Union(server.Clients, defaults)[len(server.Clients):]; len(gained) > 0 {
 			reason = "It also goes to " + strings.Join(gained, ", ") + "."
 		}
 		reason += cautionsFor(server, alike[thingOf(server.Base)])

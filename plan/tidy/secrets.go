@@ -9,6 +9,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/draft"
 	"github.com/mcpsw/mcpsw/manifest/edit"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -72,7 +73,7 @@ func (t *tidier) replaceSecret(old, kept *spec.Ref, users []*manifest.Declared) 
 		return &draft.Patch{}
 	}
 	// The clients that have the value in their files keep it there.
-	inline := union(kept.InlineFor, old.InlineFor)
+	inline := lists.Union(kept.InlineFor, old.InlineFor)
 	switch {
 	case kept.InlineAll:
 	case old.InlineAll:
@@ -101,15 +102,4 @@ func (t *tidier) unusedSecrets() []proposal {
 		})
 	}
 	return proposals
-}
-
-// union returns a with the items of b that it lacks.
-func union(a, b []string) []string {
-	all := slices.Clone(a)
-	for _, item := range b {
-		if !slices.Contains(all, item) {
-			all = append(all, item)
-		}
-	}
-	return all
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/draft"
 	"github.com/mcpsw/mcpsw/manifest/edit"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -64,9 +65,9 @@ func (t *tidier) areTwins(kept, other *manifest.Declared) bool {
 		return false
 	case a.Server.Transport != b.Server.Transport || !draft.SameConnection(plainest(a.Server), plainest(b.Server)):
 		return false
-	case accountOf(a.Server) != accountOf(b.Server) || a.Package != b.Package:
+	case a.Server.Account() != b.Server.Account() || a.Package != b.Package:
 		return false
-	case !slices.Equal(a.Directories, b.Directories) || !draft.SameClients(kept.Profiles, other.Profiles):
+	case !slices.Equal(a.Directories, b.Directories) || !lists.SameItems(kept.Profiles, other.Profiles):
 		return false
 	}
 	// A client that has both may have them apart on purpose, with other tools in each, say.
@@ -78,13 +79,6 @@ func (t *tidier) areTwins(kept, other *manifest.Declared) bool {
 		}
 	}
 	return true
-}
-
-func accountOf(server spec.Server) string {
-	if server.OAuth == nil {
-		return ""
-	}
-	return server.OAuth.Account
 }
 
 func (t *tidier) merge(kept, other *manifest.Declared) proposal {
@@ -110,7 +104,7 @@ func (t *tidier) merge(kept, other *manifest.Declared) proposal {
 	if !t.draft.Reshape(patch, kept, inOneSpelling(shape)) || !t.uniteClients(patch, kept, other) {
 		return p
 	}
-	former := union(kept.RenamedFrom, append([]string{other.ID}, other.RenamedFrom...))
+	former := lists.Union(kept.RenamedFrom, append([]string{other.ID}, other.RenamedFrom...))
 	if len(former) == 1 {
 		patch.Set(edit.InServer(kept.ID), "renamed_from", edit.String(former[0]))
 	} else {
@@ -124,9 +118,9 @@ func (t *tidier) merge(kept, other *manifest.Declared) proposal {
 // uniteClients reports false if the clients of both cannot be written as one list.
 func (t *tidier) uniteClients(patch *draft.Patch, kept, other *manifest.Declared) bool {
 	scope := edit.InServer(kept.ID)
-	all := union(kept.Clients, other.Clients)
+	all := lists.Union(kept.Clients, other.Clients)
 	defaults := t.draft.Manifest.Defaults
-	isDefault := draft.SameClients(all, defaults)
+	isDefault := lists.SameItems(all, defaults)
 	followsComputed := !t.hasLiteralDefaults() && (!kept.NamesClients || !other.NamesClients)
 	switch {
 	case followsComputed && !isDefault:

@@ -150,13 +150,9 @@ func (c *credentials) redactError(err error) error {
 	return failure
 }
 
-// excerpt is the start of what a server said. It is cut after redacting, since half a secret would not be recognized.
+// excerpt is the start of what a server said, without its secrets.
 func (c *credentials) excerpt(said []byte) string {
 	const most = 200
 	words := strings.Fields(c.redact(string(said)))
-	text := credential.MaskLine(strings.Join(words, " "))
-	if len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "..."
-	}
-	return text
+	return diag.Clip(credential.MaskLine(strings.Join(words, " ")), most)
 }

@@ -14,6 +14,8 @@ import (
 	"sync"
 
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/bridge/wire"
+	"github.com/mcpsw/mcpsw/manifest/lists"
+	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
 // headerKeyword marks, in a tool's input schema, an argument that a call must mirror in a header.
@@ -121,7 +123,7 @@ func (f *mirrorFinder) add(schema map[string]any, path []string) error {
 	switch {
 	case len(path) == 0:
 		return errors.New("its " + headerKeyword + " is not on a property")
-	case header == "" || strings.ContainsFunc(header, isNotInHeaderName):
+	case !spec.IsHeaderName(header):
 		return fmt.Errorf("its %s %.40q is not the name of a header", headerKeyword, header)
 	case slices.ContainsFunc(f.found, sameHeader):
 		return fmt.Errorf("its %s %q stands twice", headerKeyword, header)
@@ -132,14 +134,10 @@ func (f *mirrorFinder) add(schema map[string]any, path []string) error {
 	return nil
 }
 
-func isNotInHeaderName(r rune) bool {
-	return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r)
-}
-
 // isMirrorable accepts one of the three types, alone or beside null.
 func isMirrorable(schemaType any) bool {
 	if list, isList := schemaType.([]any); isList {
-		others := slices.DeleteFunc(slices.Clone(list), func(name any) bool { return name == "null" })
+		others := lists.Drop(list, func(name any) bool { return name == "null" })
 		return len(others) == 1 && isMirrorable(others[0])
 	}
 	name, _ := schemaType.(string)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/oauth"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/packages"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/host"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -87,9 +87,7 @@ func (e *examination) prepare(ctx context.Context) (launch.Connection, error) {
 		}
 		return e.resolve(ctx, ref)
 	})
-	if !filepath.IsAbs(conn.Dir) {
-		conn.Dir = filepath.Join(machine.Project, conn.Dir)
-	}
+	conn.Dir = host.PathFrom(machine.Project, conn.Dir)
 	return conn.Hiding(slices.Concat(s.Secrets, e.options.Private)), err
 }
 

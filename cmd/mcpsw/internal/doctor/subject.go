@@ -10,6 +10,7 @@ import (
 	"github.com/mcpsw/mcpsw/adapters/snapshot"
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 	"github.com/mcpsw/mcpsw/plan"
 )
@@ -59,8 +60,8 @@ func (s *Subject) ClientNames() []string { return s.clientsWhere(func(Client) bo
 func (s *Subject) clientsWhere(holds func(Client) bool) []string {
 	names := []string{}
 	for _, c := range s.Clients {
-		if holds(c) && !slices.Contains(names, c.Target.Name) {
-			names = append(names, c.Target.Name)
+		if holds(c) {
+			names = lists.AppendNew(names, c.Target.Name)
 		}
 	}
 	return names
@@ -304,7 +305,7 @@ func formOf(s spec.Server) string {
 
 func hasRaw(s spec.Server) bool {
 	for _, text := range s.Texts() {
-		if slices.ContainsFunc(text, func(p spec.Part) bool { return p.Raw }) {
+		if text.HasRaw() {
 			return true
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/doctor/probe"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/launch"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -76,7 +77,7 @@ func (e *examination) measure(result probe.Result) {
 	})
 	e.report.Measures, e.report.ToolList = measures, tools
 	loadsNone := func(c Client) bool { return c.Entry == nil || c.Entry.Off() }
-	e.report.LoadedBy = slices.DeleteFunc(slices.Clone(e.subject.Clients), loadsNone)
+	e.report.LoadedBy = lists.Drop(e.subject.Clients, loadsNone)
 	e.checkFilter("allow_tools", server.AllowTools)
 	e.checkFilter("deny_tools", server.DenyTools)
 }

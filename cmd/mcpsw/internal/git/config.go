@@ -48,7 +48,7 @@ func (c *config) load(file string, machine host.Machine, includesLeft int) {
 			c.ignoreCase = slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(cmp.Or(value, "true")))
 		case "include.path":
 			if includesLeft > 0 {
-				c.load(within(filepath.Dir(file), machine.Expand(value)), machine, includesLeft-1)
+				c.load(host.PathFrom(filepath.Dir(file), machine.Expand(value)), machine, includesLeft-1)
 			}
 		}
 	}

@@ -44,9 +44,9 @@ type repository struct {
 func open(root string) repository {
 	ownDir := filepath.Join(root, ".git")
 	if link, isLink := strings.CutPrefix(readLine(ownDir), "gitdir: "); isLink {
-		ownDir = within(root, link)
+		ownDir = host.PathFrom(root, link)
 	}
-	commonDir := within(ownDir, readLine(filepath.Join(ownDir, "commondir")))
+	commonDir := host.PathFrom(ownDir, readLine(filepath.Join(ownDir, "commondir")))
 	return repository{root: root, ownDir: ownDir, commonDir: commonDir}
 }
 
@@ -64,7 +64,7 @@ func (r repository) ignores(path string, machine host.Machine) bool {
 		matcher.AddPatterns([]byte(fold(string(read(file)))), fold(dir))
 	}
 	// The weakest list comes first.
-	add(within(r.root, config.excludesFile), "")
+	add(host.PathFrom(r.root, config.excludesFile), "")
 	add(filepath.Join(r.commonDir, "info", "exclude"), "")
 	names := strings.Split(path, "/")
 	for depth := range names {
@@ -84,14 +84,6 @@ func (r repository) tracks(path string) bool {
 	entry := binary.BigEndian.AppendUint16(nil, uint16(len(path)))
 	entry = append(entry, path+"\x00"...)
 	return bytes.Contains(read(filepath.Join(r.ownDir, "index")), entry)
-}
-
-// within resolves a path that may be relative to dir.
-func within(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }
 
 // read returns nothing for a file that cannot be read, which git passes over too.

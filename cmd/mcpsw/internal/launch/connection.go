@@ -28,7 +28,7 @@ type Connection struct {
 }
 
 // Prepare resolves each of the server's references once, and a leading ~ in its command and directory.
-func Prepare(s spec.Server, m host.Machine, resolve func(*spec.Ref) (string, error)) (Connection, error) {
+func Prepare(s spec.Server, m host.Machine, resolve spec.Reveal) (Connection, error) {
 	c := Connection{Transport: s.Transport, Headers: map[string]string{}}
 	// The secrets of a sign-in are resolved only when its provider is asked for a token.
 	s.OAuth = nil

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/mcpsw/mcpsw/manifest/disk"
+	"github.com/mcpsw/mcpsw/manifest/host"
 )
 
 // stopWait is how long a server gets to end by itself, and again after it was asked to.
@@ -23,7 +24,7 @@ func (c Connection) LookPath(path string) (string, error) {
 		return "", Failf(DirectoryMissing, "the directory %q does not exist", c.Dir).Next("create it, or correct cwd")
 	}
 	if filepath.Base(c.Command) != c.Command {
-		found, err := exec.LookPath(startingAt(dir, c.Command))
+		found, err := exec.LookPath(host.PathFrom(dir, c.Command))
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, exec.ErrNotFound) {
 			return "", Failf(CommandNotFound, "command not found: %q", c.Command).Next("install it, or correct command")
 		}
@@ -36,7 +37,7 @@ func (c Connection) LookPath(path string) (string, error) {
 		path = own
 	}
 	for _, entry := range filepath.SplitList(path) {
-		found, err := exec.LookPath(startingAt(dir, filepath.Join(entry, c.Command)))
+		found, err := exec.LookPath(host.PathFrom(dir, filepath.Join(entry, c.Command)))
 		if err == nil {
 			return found, nil
 		}
@@ -48,13 +49,6 @@ func (c Connection) LookPath(path string) (string, error) {
 func isDirectory(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-func startingAt(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }
 
 func (c Connection) command() (*exec.Cmd, error) {

@@ -46,6 +46,11 @@ func Resolve(ctx context.Context, ref *spec.Ref, m host.Machine) (string, error)
 	return value, nil
 }
 
+// Resolver returns Resolve for one context and machine.
+func Resolver(ctx context.Context, m host.Machine) spec.Reveal {
+	return func(ref *spec.Ref) (string, error) { return Resolve(ctx, ref, m) }
+}
+
 func read(ctx context.Context, secret *spec.Ref, m host.Machine) (string, error) {
 	switch secret.Kind {
 	case spec.FromEnv:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpsw/mcpsw/manifest"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/lockfile"
 )
 
@@ -51,7 +52,7 @@ func byName(list []lockfile.Package) map[string][]lockfile.Package {
 func releasesOf(list []lockfile.Package) string {
 	var releases []string
 	for _, p := range list {
-		releases = appendNew(releases, p.Release())
+		releases = lists.AppendNew(releases, p.Release())
 	}
 	return strings.Join(releases, ", ")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/disk"
 	"github.com/mcpsw/mcpsw/manifest/host"
 	"github.com/mcpsw/mcpsw/manifest/launcher"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/lockfile"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
@@ -21,11 +22,11 @@ type Locks struct {
 	Shared, Local *lockfile.Lock
 
 	machine host.Machine
-	reveal  func(*spec.Ref) (string, error)
+	reveal  spec.Reveal
 }
 
 // Read reads the locks of the manifest at a path, which need not exist. Beside an error it returns what is sound.
-func Read(path string, machine host.Machine, reveal func(*spec.Ref) (string, error)) (*Locks, error) {
+func Read(path string, machine host.Machine, reveal spec.Reveal) (*Locks, error) {
 	shared, sharedErr := lockfile.Read(lockfile.Locate(path))
 	local, localErr := lockfile.Read(lockfile.Locate(manifest.LocalPath(path)))
 	return &Locks{Shared: shared, Local: local, machine: machine, reveal: reveal}, errors.Join(sharedErr, localErr)
@@ -129,7 +130,7 @@ func whyLeftAlone(id string, job packages.Job, tree *lockfile.Tree) string {
 func (l *Locks) Shortfalls(server manifest.Declared) diag.List {
 	var problems diag.List
 	add := func(problem diag.Diagnostic) {
-		problems = appendNew(problems, problem.For("", server.ID).At(server.Place))
+		problems = lists.AppendNew(problems, problem.For("", server.ID).At(server.Place))
 	}
 	for _, wanted := range server.Wanted {
 		job, tree := l.treeOf(server.ID, wanted)
@@ -162,8 +163,7 @@ func running(tree *lockfile.Tree, job packages.Job, settings manifest.Package) s
 		Lazy:    settings.Lazy,
 	}
 	for _, variable := range server.Env {
-		refers := slices.ContainsFunc(variable.Value, func(part spec.Part) bool { return part.Ref != nil })
-		if settings.Lazy && !refers {
+		if settings.Lazy && !variable.Value.HasRef() {
 			server.Tree.LazyEnv = append(server.Tree.LazyEnv, variable.Name)
 		}
 	}

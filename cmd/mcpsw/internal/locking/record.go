@@ -13,6 +13,7 @@ import (
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/packages"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/launcher"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/lockfile"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
@@ -47,7 +48,7 @@ func (u *Update) Starts() []string {
 	var ids []string
 	for _, c := range u.Changes {
 		for _, use := range u.unrecorded(c) {
-			ids = appendNew(ids, use.server.ID)
+			ids = lists.AppendNew(ids, use.server.ID)
 		}
 	}
 	return ids
@@ -79,7 +80,7 @@ func (u *Update) RecordTools(ctx context.Context, list ListTools, progress packa
 	}
 	var problems diag.List
 	for _, r := range recordings {
-		problems = appendNew(problems, r.problems...)
+		problems = lists.AppendNew(problems, r.problems...)
 	}
 	return problems
 }
@@ -204,12 +205,12 @@ func (c *Change) slipping(changes ToolChanges) diag.List {
 				return isAlike && spec.Covers(server.DenyTools, gone)
 			})
 			if former < 0 {
-				others = appendNew(others, name)
+				others = lists.AppendNew(others, name)
 				continue
 			}
 			warning := diag.Warningf(diag.ToolsChanged, "%s seems to have become %s, which deny_tools does not hide",
 				changes.Removed[former], name)
-			warnings = appendNew(warnings, warning.Next("to hide it: mcpsw disable %s --tool %s", id, name))
+			warnings = lists.AppendNew(warnings, warning.Next("to hide it: mcpsw disable %s --tool %s", id, name))
 		}
 	}
 	if len(others) == 0 {

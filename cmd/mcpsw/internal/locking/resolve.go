@@ -10,6 +10,7 @@ import (
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/packages"
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/lockfile"
 )
 
@@ -57,7 +58,7 @@ func (d Decision) Problem() diag.Diagnostic {
 // Resolve gives each change that needs it a new tree, side by side. One that meets an error or lacks a decision
 // will not be written.
 func (r *Resolver) Resolve(ctx context.Context, u *Update) ([]Decision, diag.List) {
-	open := slices.DeleteFunc(slices.Clone(u.Changes), func(c *Change) bool { return c.After != nil })
+	open := lists.Keep(u.Changes, func(c *Change) bool { return c.After == nil })
 	label := func(c *Change) string { return c.Request.String() }
 	packages.SideBySide(open, label, r.Progress, func(c *Change) {
 		if _, known := r.answers.Load(c.question()); !known {
@@ -129,7 +130,7 @@ func (u *Update) take(c *Change, a answer) ([]Decision, diag.List) {
 func texts(list []lockfile.Package) []string {
 	var all []string
 	for _, p := range list {
-		all = appendNew(all, p.String())
+		all = lists.AppendNew(all, p.String())
 	}
 	return all
 }
@@ -152,7 +153,7 @@ func (u *Update) Steering() []string {
 	var ids []string
 	for _, c := range u.Changes {
 		if c.After == nil && (c.uses[0].job.Steers() || c.rules().MayBuild) {
-			ids = appendNew(ids, c.uses[0].server.ID)
+			ids = lists.AppendNew(ids, c.uses[0].server.ID)
 		}
 	}
 	return ids

@@ -13,6 +13,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/credential"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/lockfile"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
@@ -101,7 +102,7 @@ func differingParts(a, b lockfile.Tool) []string {
 	for _, tool := range []lockfile.Tool{a, b} {
 		for part := range tool {
 			if !reflect.DeepEqual(a[part], b[part]) {
-				parts = appendNew(parts, part)
+				parts = lists.AppendNew(parts, part)
 			}
 		}
 	}

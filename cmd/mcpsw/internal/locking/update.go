@@ -12,6 +12,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/disk"
 	"github.com/mcpsw/mcpsw/manifest/launcher"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/lockfile"
 )
 
@@ -98,9 +99,9 @@ func (u *Update) add(c *Change) {
 		reason := whyLeftAlone(use.server.ID, use.job, c.kept)
 		if reason == "" {
 			c.uses = append(c.uses, use)
-			c.Servers = appendNew(c.Servers, use.server.ID)
+			c.Servers = lists.AppendNew(c.Servers, use.server.ID)
 		} else if u.scope.Covers(use.server.ID) {
-			u.Notes = appendNew(u.Notes, leftAlone(use.server, reason))
+			u.Notes = lists.AppendNew(u.Notes, leftAlone(use.server, reason))
 		}
 	}
 	if !slices.ContainsFunc(c.Servers, u.scope.Covers) {
@@ -123,7 +124,7 @@ func (u *Update) add(c *Change) {
 
 func (c *Change) leaveAlone(u *Update, reason string) {
 	for _, use := range c.uses {
-		u.Notes = appendNew(u.Notes, leftAlone(use.server, reason))
+		u.Notes = lists.AppendNew(u.Notes, leftAlone(use.server, reason))
 	}
 }
 
@@ -153,7 +154,7 @@ func (u *Update) currentIDs(lock *lockfile.Lock, ids []string) []string {
 	var current []string
 	for _, id := range ids {
 		if server := declaredAs(u.manifestOf(lock), id); server != nil {
-			current = appendNew(current, server.ID)
+			current = lists.AppendNew(current, server.ID)
 		}
 	}
 	return current
@@ -182,7 +183,7 @@ func (u *Update) settle(c *Change, tree *lockfile.Tree) {
 	after := *tree
 	after.Servers = slices.Clone(c.Servers)
 	if c.kept != nil {
-		after.Servers = appendNew(after.Servers, u.elsewhere(c.lock, c.kept)...)
+		after.Servers = lists.AppendNew(after.Servers, u.elsewhere(c.lock, c.kept)...)
 	}
 	slices.Sort(after.Servers)
 	var snapshots []lockfile.Snapshot
@@ -233,11 +234,11 @@ func (u *Update) Dirs() []string {
 	}
 	for _, c := range u.Changes {
 		if c.isWritten() {
-			dirs = appendNew(dirs, c.lock.Dir)
+			dirs = lists.AppendNew(dirs, c.lock.Dir)
 		}
 	}
 	for _, dropped := range u.Dropped {
-		dirs = appendNew(dirs, dropped.lock.Dir)
+		dirs = lists.AppendNew(dirs, dropped.lock.Dir)
 	}
 	return dirs
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/launcher"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/lockfile"
 )
 
@@ -39,7 +40,7 @@ func (l *Locks) usesOf(m *manifest.Manifest) ([]use, diag.List) {
 		for _, wanted := range slices.Concat(server.Wanted, server.Variants) {
 			job, err := l.jobOf(wanted)
 			if err != nil && !errors.Is(err, launcher.ErrNoLauncher) {
-				own = appendNew(own, leftAlone(server, err.Error()))
+				own = lists.AppendNew(own, leftAlone(server, err.Error()))
 			}
 			if err != nil {
 				continue
@@ -61,15 +62,6 @@ func leftAlone(server *manifest.Declared, reason string) diag.Diagnostic {
 		For("", server.ID).
 		At(server.Place).
 		Next("lock = false on the server silences this")
-}
-
-func appendNew[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }
 
 // changesOf groups the uses by the directory of a lock that serves them. None of the changes is resolved yet.
@@ -133,7 +125,7 @@ func declaredAs(m *manifest.Manifest, id string) *manifest.Declared {
 func namesOf(list []lockfile.Package) string {
 	var names []string
 	for _, p := range list {
-		names = appendNew(names, p.Name)
+		names = lists.AppendNew(names, p.Name)
 	}
 	return strings.Join(names, ", ")
 }

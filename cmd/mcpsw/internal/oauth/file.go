@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcpsw/mcpsw/apply/atomicfile"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/disk"
 )
 
 const recordVersion = 1
@@ -121,9 +122,6 @@ func (f file) lock(ctx context.Context) (unlock func(), err error) {
 }
 
 func (f file) failure(verb string, err error) error {
-	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
-		err = withPath.Err
-	}
-	return diag.Errorf(diag.LoginFailed, "cannot %s the sign-in: %v", verb, err).In(string(f)).
+	return diag.Errorf(diag.LoginFailed, "cannot %s the sign-in: %v", verb, disk.Cause(err)).In(string(f)).
 		Next("check the free space and the permissions of %s", filepath.Dir(string(f)))
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/mcpsw/mcpsw/manifest/credential"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 )
 
 const (
@@ -200,11 +200,7 @@ func (k *Keeper) read() (record, error) {
 	stored, err := k.signIn.file.read()
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	for _, secret := range stored.secrets() {
-		if !slices.Contains(k.secrets, secret) {
-			k.secrets = append(k.secrets, secret)
-		}
-	}
+	k.secrets = lists.AppendNew(k.secrets, stored.secrets()...)
 	k.secrets = k.secrets[max(0, len(k.secrets)-rememberedSecrets):]
 	return stored, err
 }

@@ -17,7 +17,7 @@ import (
 // It only reads files.
 func (j Job) WhyLeftAlone() string {
 	for _, variable := range j.Server.Env {
-		if isRaw(variable.Value) && j.needs(variable.Name) && !strings.EqualFold(variable.Name, "PATH") {
+		if variable.Value.HasRaw() && j.needs(variable.Name) && !strings.EqualFold(variable.Name, "PATH") {
 			return fmt.Sprintf("the value of %s is left to the client", variable.Name)
 		}
 	}

@@ -2,12 +2,12 @@ package packages
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/launch"
 	"github.com/mcpsw/mcpsw/manifest/disk"
 	"github.com/mcpsw/mcpsw/manifest/launcher"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -39,9 +39,8 @@ func launcherVariables(line launcher.Line, conn launch.Connection, b build, buil
 	}
 	path = append(path, filepath.SplitList(pathOf(conn))...)
 	// npx could not have run without node on PATH, so a server may count on it.
-	if nodeDir := filepath.Dir(b.Runtime.Path); !slices.Contains(path, nodeDir) {
-		path = append(path, nodeDir)
-	}
+	nodeDir := filepath.Dir(b.Runtime.Path)
+	path = lists.AppendNew(path, nodeDir)
 	variables := []string{"PATH=" + joinPath(path...), "PWD=" + cwd, "INIT_CWD=" + cwd, "NODE=" + b.Runtime.Path}
 	if line.Tool != launcher.Npx && line.Tool != launcher.NpmExec {
 		return variables

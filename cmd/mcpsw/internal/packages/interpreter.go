@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/mcpsw/mcpsw/manifest/disk"
 	"github.com/mcpsw/mcpsw/manifest/launcher"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -88,8 +88,8 @@ func (s Store) reuse(ctx context.Context, job Job, old build) (build, bool) {
 // interpreterShell has none of the registry's settings, so it reads no secret.
 func (s Store) interpreterShell(job Job, b build) (*shell, error) {
 	job.Line.Settings = nil
-	job.Server.Env = slices.DeleteFunc(slices.Clone(job.Server.Env), func(variable spec.Pair) bool {
-		return !strings.EqualFold(variable.Name, "PATH")
+	job.Server.Env = lists.Keep(job.Server.Env, func(variable spec.Pair) bool {
+		return strings.EqualFold(variable.Name, "PATH")
 	})
 	return job.shell(s.in(job.Server.Tree.Digest, b.Dir), filepath.Dir(b.Runtime.Path), b.ToolDir)
 }

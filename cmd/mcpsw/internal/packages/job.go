@@ -30,13 +30,13 @@ type Job struct {
 	Line    launcher.Line
 	Machine host.Machine
 	// Reveal resolves the references in the settings that the launcher would have had. No other secret is read.
-	Reveal func(*spec.Ref) (string, error)
+	Reveal spec.Reveal
 	// Registries are those of the server's own directory, which the manifest's other servers do not share.
 	Registries spec.Pairs
 }
 
 // NewJob reads the server's command line. Its errors are those of launcher.Read.
-func NewJob(server spec.Server, machine host.Machine, reveal func(*spec.Ref) (string, error)) (Job, error) {
+func NewJob(server spec.Server, machine host.Machine, reveal spec.Reveal) (Job, error) {
 	line, err := launcher.Read(server)
 	return Job{Server: server, Line: line, Machine: machine, Reveal: reveal}, err
 }
@@ -105,7 +105,7 @@ func (j Job) shell(dir string, alsoIn ...string) (*shell, error) {
 		settings.Args = append(settings.Args, word)
 	}
 	for _, variable := range j.Server.Env {
-		if isRaw(variable.Value) {
+		if variable.Value.HasRaw() {
 			continue
 		}
 		// Install scripts read variables of their own.
@@ -144,10 +144,6 @@ func (j Job) needs(variable string) bool {
 func isPlain(text spec.Text) bool {
 	_, plain := text.Plain()
 	return plain
-}
-
-func isRaw(text spec.Text) bool {
-	return slices.ContainsFunc(text, func(part spec.Part) bool { return part.Raw })
 }
 
 // anchored makes a setting that names a file beside the launcher hold in any directory.
@@ -211,11 +207,7 @@ type toolFailure struct{ stdout, stderr string }
 
 func (f toolFailure) Error() string {
 	const most = 600
-	text := strings.Join(strings.Fields(f.stderr), " ")
-	if len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "..."
-	}
-	return text
+	return diag.Clip(strings.Join(strings.Fields(f.stderr), " "), most)
 }
 
 // run returns a tool's standard output. When ctx ends, so does the tool.

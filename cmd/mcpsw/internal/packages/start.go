@@ -21,7 +21,7 @@ import (
 // Prepare is launch.Prepare for a server that may be locked: its connection then starts the package's program in
 // place of the launcher. A tree that is not ready is installed first.
 func Prepare(
-	ctx context.Context, server spec.Server, machine host.Machine, reveal func(*spec.Ref) (string, error),
+	ctx context.Context, server spec.Server, machine host.Machine, reveal spec.Reveal,
 ) (launch.Connection, error) {
 	if !server.Locked() {
 		return launch.Prepare(server, machine, reveal)
@@ -104,8 +104,7 @@ func carryOut(input []byte, machine host.Machine) error {
 		return err
 	}
 	ctx := context.Background()
-	reveal := func(ref *spec.Ref) (string, error) { return launch.Resolve(ctx, ref, machine) }
-	job, err := NewJob(server, machine, reveal)
+	job, err := NewJob(server, machine, launch.Resolver(ctx, machine))
 	if err != nil {
 		return err
 	}

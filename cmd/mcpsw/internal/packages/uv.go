@@ -13,6 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/lockfile"
 )
 
@@ -30,7 +31,7 @@ func (u uv) setUp(files map[string][]byte) error {
 
 // run passes on the line's settings, but for its choice of Python.
 func (u uv) run(ctx context.Context, args ...string) ([]byte, error) {
-	flags := slices.DeleteFunc(slices.Clone(u.shell.flags), isPythonFlag)
+	flags := lists.Drop(u.shell.flags, isPythonFlag)
 	output, err := u.shell.run(ctx, "uv", slices.Concat(args, flags, []string{"--color=never", "--no-progress"})...)
 	if failure, ok := errors.AsType[toolFailure](err); ok {
 		return nil, toolFailure{stderr: "uv: " + strings.Join(strings.Fields(failure.stderr), " ")}
@@ -107,7 +108,7 @@ func (u uv) resolveFor(ctx context.Context, rules Rules, oldest string) (Resolve
 	compile := slices.Concat(
 		[]string{"pip", "compile", "requirements.in", "--universal", "--no-header", "--no-annotate"},
 		[]string{pythonFlag + u.python(), "--python-version=" + resolution.Python},
-		slices.DeleteFunc(slices.Clone(u.shell.job.Line.Options), isPythonFlag),
+		lists.Drop(u.shell.job.Line.Options, isPythonFlag),
 	)
 	if !rules.MayBuild {
 		compile = append(compile, "--no-build")
@@ -123,8 +124,8 @@ func (u uv) resolveFor(ctx context.Context, rules Rules, oldest string) (Resolve
 	resolution.Files = map[string][]byte{lockfile.RequirementsFile: lockfile.Normalize(text)}
 	var resolved Resolved
 	for _, r := range releases {
-		if len(r.Wheels) == 0 && !slices.Contains(resolution.Built, r.Name) {
-			resolution.Built = append(resolution.Built, r.Name)
+		if len(r.Wheels) == 0 {
+			resolution.Built = lists.AppendNew(resolution.Built, r.Name)
 		}
 		if rules.MinReleaseAge > 0 && r.isUndated() {
 			resolved.Undated = append(resolved.Undated, r.Name)

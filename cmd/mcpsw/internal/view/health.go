@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/doctor"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/plan/mask"
 )
 
@@ -106,8 +107,8 @@ func (p *Printer) whose(r doctor.Report, isOneOfSeveral bool) string {
 func (p *Printer) pending(reports []doctor.Report) {
 	var ids []string
 	for _, r := range reports {
-		if r.Status != doctor.Skipped && len(r.Pending) > 0 && !slices.Contains(ids, r.Server) {
-			ids = append(ids, r.Server)
+		if r.Status != doctor.Skipped && len(r.Pending) > 0 {
+			ids = lists.AppendNew(ids, r.Server)
 		}
 	}
 	if len(ids) > 0 {

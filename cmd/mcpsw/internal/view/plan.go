@@ -3,10 +3,10 @@ package view
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters/ledger"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/parallel"
 	"github.com/mcpsw/mcpsw/plan"
 )
@@ -96,9 +96,7 @@ func (p *Printer) hunk(step *plan.Step, detail Detail) {
 func clientsOf(steps []*plan.Step) []string {
 	var clients []string
 	for _, step := range steps {
-		if !slices.Contains(clients, step.Client()) {
-			clients = append(clients, step.Client())
-		}
+		clients = lists.AppendNew(clients, step.Client())
 	}
 	return clients
 }

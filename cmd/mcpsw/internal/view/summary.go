@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/plan"
 )
 
@@ -102,7 +103,7 @@ func peculiarity(step *plan.Step) (string, bool) {
 
 // among names some of all the clients, by the others where that is shorter.
 func among(some, all []string) string {
-	others := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(some, name) })
+	others := lists.Without(all, some)
 	switch {
 	case len(some) <= 3 || len(others) >= len(some)/2:
 		return strings.Join(some, ", ")

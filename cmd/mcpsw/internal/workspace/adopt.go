@@ -10,6 +10,7 @@ import (
 	"github.com/mcpsw/mcpsw/adapters/observe"
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/plan"
 	"github.com/mcpsw/mcpsw/plan/adopt"
 )
@@ -166,7 +167,7 @@ func (e *Edit) Forget(ids []string) (diag.List, error) {
 	}
 	release := adopt.Forget(e.Draft, ids, request)
 	// A server whose block is gone already may still be on record.
-	unrecorded := slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+	unrecorded := lists.Drop(ids, func(id string) bool {
 		return slices.ContainsFunc(release.Steps, func(step plan.Step) bool { return step.Server == id })
 	})
 	if _, err := e.Declared(unrecorded); err != nil {

@@ -1,11 +1,10 @@
 package workspace
 
 import (
-	"slices"
-
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/bridge/wire"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/doctor"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/plan"
 )
 
@@ -70,7 +69,7 @@ func (w *Workspace) Checkup(typed plan.Selection) (*Checkup, error) {
 
 // Unvouched returns the subjects that would run and that the person has not applied here.
 func (c *Checkup) Unvouched() []*doctor.Subject {
-	return slices.DeleteFunc(slices.Clone(c.Subjects), func(s *doctor.Subject) bool {
+	return lists.Drop(c.Subjects, func(s *doctor.Subject) bool {
 		return s.Skip != "" || s.Origin == doctor.Declared && c.applied
 	})
 }

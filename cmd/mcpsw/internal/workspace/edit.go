@@ -13,6 +13,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/disk"
 	"github.com/mcpsw/mcpsw/manifest/draft"
 	"github.com/mcpsw/mcpsw/manifest/edit"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/plan"
 )
 
@@ -90,8 +91,8 @@ func (e *Edit) Declared(ids []string) (servers []*manifest.Declared, err error) 
 		server := e.Draft.Declared(id)
 		if server == nil {
 			err = errors.Join(err, e.Workspace.Manifest.NoSuchServer(id))
-		} else if !slices.Contains(servers, server) {
-			servers = append(servers, server)
+		} else {
+			servers = lists.AppendNew(servers, server)
 		}
 	}
 	return servers, err

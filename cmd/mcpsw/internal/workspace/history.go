@@ -11,6 +11,7 @@ import (
 	"github.com/mcpsw/mcpsw/apply/state"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/host"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/plan"
 )
 
@@ -64,9 +65,7 @@ func Rollback(machine host.Machine, past plan.HistoryEntry, typed plan.Selection
 		return nil, err
 	}
 	selection := plan.Selection{Clients: included, Exclude: excluded}
-	steps := slices.DeleteFunc(slices.Clone(past.Steps), func(step plan.AppliedStep) bool {
-		return !selection.HasClient(step.Slot.Client)
-	})
+	steps := lists.Keep(past.Steps, func(step plan.AppliedStep) bool { return selection.HasClient(step.Slot.Client) })
 	expected := map[string]bool{}
 	for _, step := range steps {
 		expected[step.Slot.File] = expected[step.Slot.File] || step.Action == plan.Create || step.Action == plan.Update

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/credential"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/host"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 	"github.com/mcpsw/mcpsw/plan"
 )
@@ -63,7 +64,7 @@ func ChooseForLogin(remotes []Remote, named, sharing bool) []Remote {
 
 // WithSecretURL returns the remotes whose sign-in cannot be found without resolving a secret.
 func WithSecretURL(remotes []Remote) []Remote {
-	return slices.DeleteFunc(slices.Clone(remotes), func(remote Remote) bool {
+	return lists.Drop(remotes, func(remote Remote) bool {
 		_, plain := remote.Server.URL.Plain()
 		return plain
 	})

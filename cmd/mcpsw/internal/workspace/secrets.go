@@ -13,6 +13,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/disk"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 	"github.com/mcpsw/mcpsw/plan"
 )
@@ -57,9 +58,8 @@ func (w *Workspace) Secrets() []Secret {
 	}
 	for _, server := range w.Manifest.Servers {
 		for _, ref := range referencesOf(slices.Concat(server.Variants, server.Wanted)) {
-			if secret := secretOf(ref); !slices.Contains(secret.Servers, server.ID) {
-				secret.Servers = append(secret.Servers, server.ID)
-			}
+			secret := secretOf(ref)
+			secret.Servers = lists.AppendNew(secret.Servers, server.ID)
 		}
 		for _, ref := range referencesOf(server.Wanted) {
 			secretOf(ref).Needed = secretOf(ref).Needed || server.Active
@@ -82,8 +82,8 @@ func referencesOf(forms []manifest.Wanted) []*spec.Ref {
 	for _, form := range forms {
 		for _, text := range form.Server.Texts() {
 			for _, part := range text {
-				if part.Ref != nil && part.Ref.Kind != spec.Directory && !slices.Contains(refs, part.Ref) {
-					refs = append(refs, part.Ref)
+				if part.Ref != nil && part.Ref.Kind != spec.Directory {
+					refs = lists.AppendNew(refs, part.Ref)
 				}
 			}
 		}
@@ -187,8 +187,8 @@ func (w *Workspace) missingFiles(selection plan.Selection) diag.List {
 				continue
 			}
 			for _, ref := range referencesOf([]manifest.Wanted{wanted}) {
-				if ref.Kind == spec.FromFile && !ref.Inlined(wanted.Client) && !slices.Contains(names, ref.Name) {
-					names = append(names, ref.Name)
+				if ref.Kind == spec.FromFile && !ref.Inlined(wanted.Client) {
+					names = lists.AppendNew(names, ref.Name)
 				}
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/draft"
 	"github.com/mcpsw/mcpsw/manifest/edit"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/placeholder"
 	"github.com/mcpsw/mcpsw/plan"
 	"github.com/mcpsw/mcpsw/plan/adopt"
@@ -54,17 +55,14 @@ func (e *Edit) Reach(ids []string) (map[string]Reach, error) {
 	}
 	recipients := map[string][]string{}
 	for _, step := range p.Steps {
-		if step.Now != nil && !slices.Contains(recipients[step.Server], step.Client()) {
-			recipients[step.Server] = append(recipients[step.Server], step.Client())
+		if step.Now != nil {
+			recipients[step.Server] = lists.AppendNew(recipients[step.Server], step.Client())
 		}
 	}
 	installed := e.Workspace.InstalledClients()
 	reach := map[string]Reach{}
 	for _, id := range ids {
-		lack := slices.DeleteFunc(slices.Clone(installed), func(client string) bool {
-			return slices.Contains(recipients[id], client)
-		})
-		reach[id] = Reach{Get: recipients[id], Lack: lack}
+		reach[id] = Reach{Get: recipients[id], Lack: lists.Without(installed, recipients[id])}
 	}
 	return reach, nil
 }

@@ -30,14 +30,6 @@ type Remote struct {
 	machine host.Machine
 }
 
-// Account is empty unless the oauth block names one.
-func (r Remote) Account() string {
-	if r.Server.OAuth == nil {
-		return ""
-	}
-	return r.Server.OAuth.Account
-}
-
 // Status reads the sign-in's file, and resolves nothing but the URL. It has no state if the server uses no sign-in.
 func (r Remote) Status(ctx context.Context) (oauth.Status, error) {
 	signIn, err := r.signIn(ctx, spec.Server{URL: r.Server.URL})
@@ -77,8 +69,7 @@ func (r Remote) signIn(ctx context.Context, toResolve spec.Server) (*oauth.SignI
 	if !oauth.Applies(r.Server) {
 		return nil, nil
 	}
-	resolve := func(ref *spec.Ref) (string, error) { return launch.Resolve(ctx, ref, r.machine) }
-	conn, err := launch.Prepare(toResolve, r.machine, resolve)
+	conn, err := launch.Prepare(toResolve, r.machine, launch.Resolver(ctx, r.machine))
 	if err != nil {
 		return nil, err
 	}

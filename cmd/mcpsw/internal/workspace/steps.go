@@ -71,7 +71,7 @@ type run struct {
 	// allClients also reads the clients that the manifest does not name.
 	allClients bool
 	// reveal is nil if no secret is to be read.
-	reveal func(*spec.Ref) (string, error)
+	reveal spec.Reveal
 }
 
 // look resolves and reads. Its result is all that deciding needs.

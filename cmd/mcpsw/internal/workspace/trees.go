@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/launch"
@@ -11,8 +10,8 @@ import (
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/packages"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/host"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/lockfile"
-	"github.com/mcpsw/mcpsw/manifest/spec"
 	"github.com/mcpsw/mcpsw/plan"
 )
 
@@ -39,7 +38,7 @@ func (n *NeededTree) RunsScripts() bool {
 
 // Installs lists the trees that the commit installs.
 func (p *Proposal) Installs() []*NeededTree {
-	return slices.DeleteFunc(slices.Clone(p.trees), func(n *NeededTree) bool { return !n.Missing })
+	return lists.Keep(p.trees, func(n *NeededTree) bool { return n.Missing })
 }
 
 // HasChanges reports whether the commit changes a client's file or installs a tree.
@@ -81,9 +80,7 @@ func lockedJob(step *plan.Step, machine host.Machine) (packages.Job, bool) {
 		return packages.Job{}, false
 	}
 	machine.Project = cmp.Or(step.Destination.Directory, machine.Project)
-	job, err := packages.NewJob(server, machine, func(secret *spec.Ref) (string, error) {
-		return launch.Resolve(context.Background(), secret, machine)
-	})
+	job, err := packages.NewJob(server, machine, launch.Resolver(context.Background(), machine))
 	return job, err == nil
 }
 
@@ -97,9 +94,7 @@ func (p *Proposal) need(job packages.Job, locks *locking.Locks) *NeededTree {
 }
 
 func (p *Proposal) addStep(needed *NeededTree, step *plan.Step) {
-	if !slices.Contains(needed.Servers, step.Server) {
-		needed.Servers = append(needed.Servers, step.Server)
-	}
+	needed.Servers = lists.AppendNew(needed.Servers, step.Server)
 	needed.files = append(needed.files, step.File())
 	// A project's trees are installed at their first start, and a server that is off needs none.
 	isDue := p.Plan.Project == "" && !step.Destination.Dialect.Read(step.After).Off()
@@ -119,9 +114,8 @@ func (p *Proposal) addStep(needed *NeededTree, step *plan.Step) {
 		problem = problem.For(step.Client(), step.Server).Next("restore the lock as it was, or plan again")
 		p.Plan.Diagnostics = append(p.Plan.Diagnostics, problem)
 	case needed.Tree != nil && step.Action != plan.Keep:
-		if remark := "locked at " + needed.Tree.Roots[0].String(); !slices.Contains(step.Remarks, remark) {
-			step.Remarks = append(step.Remarks, remark)
-		}
+		remark := "locked at " + needed.Tree.Roots[0].String()
+		step.Remarks = lists.AppendNew(step.Remarks, remark)
 	}
 }
 

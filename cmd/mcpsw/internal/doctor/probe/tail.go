@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/launch"
 	"github.com/mcpsw/mcpsw/manifest/credential"
+	"github.com/mcpsw/mcpsw/manifest/diag"
 )
 
 const (
@@ -38,10 +39,7 @@ func (t *tail) lines(server launch.Connection) []string {
 	lines := strings.FieldsFunc(server.Redact(text), func(r rune) bool { return r == '\n' || r == '\r' })
 	lines = lines[max(0, len(lines)-shownLines):]
 	for i, line := range lines {
-		lines[i] = credential.MaskLine(line)
-		if len(lines[i]) > shownWidth {
-			lines[i] = strings.ToValidUTF8(lines[i][:shownWidth], "") + "..."
-		}
+		lines[i] = diag.Clip(credential.MaskLine(line), shownWidth)
 	}
 	return lines
 }

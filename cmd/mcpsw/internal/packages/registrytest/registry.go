@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/mcpsw/mcpsw/manifest/launcher"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 )
 
 // Release is one version of a package. Its command, named after it, is a small server: see server.js.
@@ -102,7 +103,7 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		panic(http.ErrAbortHandler)
 	}
 	area, name, _ := strings.Cut(strings.Trim(request.URL.Path, "/"), "/")
-	releases := slices.DeleteFunc(slices.Clone(r.releases), func(a *archived) bool {
+	releases := lists.Drop(r.releases, func(a *archived) bool {
 		switch area {
 		case "npm":
 			return a.Kind != launcher.NPM || a.Name != name
