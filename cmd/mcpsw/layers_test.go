@@ -36,7 +36,7 @@ var reachGuards = []guard{
 	{
 		what:    "the network",
 		imports: []string{"net", "net/http/...", "golang.org/x/oauth2/...", "github.com/modelcontextprotocol/..."},
-		allowed: []string{"cmd/...", "adapters/market/..."},
+		allowed: []string{"cmd/...", "adapters/market/...", "adapters/web"},
 	},
 	{
 		what:    "processes",
@@ -52,7 +52,7 @@ var importGuards = []guard{
 		imports: []string{"os", "manifest/disk"},
 		allowed: []string{
 			"manifest", "manifest/disk", "manifest/draft", "manifest/lockfile", "adapters/observe",
-			"adapters/snapshot", "apply/...", "cmd/...",
+			"adapters/snapshot", "adapters/web", "apply/...", "cmd/...",
 		},
 	},
 	{

@@ -14,10 +14,10 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/mcpsw/mcpsw/adapters/web"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/bridge/wire"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/launch"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/oauth"
-	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/web"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/web"
+	"github.com/mcpsw/mcpsw/adapters/web"
 	"github.com/mcpsw/mcpsw/manifest/credential"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/spec"
