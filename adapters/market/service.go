@@ -9,10 +9,10 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/mcpsw/mcpsw/adapters/web"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/host"
 	"github.com/mcpsw/mcpsw/manifest/spec"
@@ -121,18 +121,7 @@ func (s service) fetch(ctx context.Context, address *url.URL) (reply, error) {
 	}
 	defer response.Body.Close()
 	body, err := host.ReadAtMost(response.Body, maxReply)
-	return reply{status: response.StatusCode, retryAfter: retryAfter(response.Header), body: body}, err
-}
-
-func retryAfter(header http.Header) time.Duration {
-	pause := header.Get("Retry-After")
-	if seconds, err := strconv.ParseInt(pause, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if date, err := http.ParseTime(pause); err == nil {
-		return time.Until(date)
-	}
-	return 0
+	return reply{status: response.StatusCode, retryAfter: web.RetryAfter(response), body: body}, err
 }
 
 // keepKeyAtOrigin is stricter than net/http, which hands the key on to subdomains, other ports and plain http.

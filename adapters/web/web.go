@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"strconv"
 	"sync"
 	"time"
 
@@ -96,4 +97,16 @@ func Unreachable(address *url.URL, err error) (message, hint string) {
 		}
 	}
 	return message, "if a private authority signed the certificate, name its PEM file in NODE_EXTRA_CA_CERTS"
+}
+
+// RetryAfter is the delay that a response asks for, in seconds or as a date. It is zero if there is none.
+func RetryAfter(resp *http.Response) time.Duration {
+	value := resp.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(value); err == nil {
+		return max(time.Until(date), 0)
+	}
+	return 0
 }

@@ -94,7 +94,7 @@ func (b *bridged) relay(ctx context.Context, in io.Reader, out io.Writer) error 
 	server, m := b.server, b.machine
 	conn, unprepared := prepareEntry(ctx, server, m)
 	b.conn = conn
-	o := bridge.Options{Server: conn, Filter: bridge.FilterOf(server), Stderr: os.Stderr}
+	o := bridge.Options{Server: conn, Filter: server.Filter(), Stderr: os.Stderr}
 	o.Report = func(err error) { reportEntry(string(argv.Bridge), conn, err) }
 	if server.Transport != spec.Stdio {
 		o.Reread = func(ctx context.Context) (launch.Connection, error) {

@@ -3,8 +3,8 @@ package main
 import (
 	"slices"
 
+	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/jobs"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/locking"
-	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/packages"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/view"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/workspace"
 	"github.com/mcpsw/mcpsw/manifest"
@@ -113,10 +113,12 @@ func (u *upgrading) findMoves() ([]*workspace.Move, error) {
 	ctx, stop := interruptible()
 	defer stop()
 	listings := u.session.marketplaces()
-	label := func(move *workspace.Move) string { return move.Server.ID }
-	packages.SideBySide(moves, label, u.session.Progress("Looking for versions"), func(move *workspace.Move) {
-		move.Find(ctx, listings)
-	})
+	pool := jobs.Pool[*workspace.Move]{
+		AtOnce:   jobs.Installs,
+		Progress: u.session.Progress("Looking for versions"),
+		Label:    func(move *workspace.Move) string { return move.Server.ID },
+	}
+	pool.Run(moves, func(move *workspace.Move) { move.Find(ctx, listings) })
 	if ctx.Err() != nil {
 		return nil, diag.Errorf(diag.Interrupted, "interrupted, so nothing was written").Next("run the command again")
 	}

@@ -10,13 +10,6 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
-// toolLists are allow_tools, which is nil when every tool is allowed, and deny_tools.
-type toolLists struct {
-	allow, deny []string
-}
-
-func toolListsOf(s spec.Server) toolLists { return toolLists{allow: s.AllowTools, deny: s.DenyTools} }
-
 // SwitchTools shows or hides tools in the given clients, or else in all.
 func (d *Draft) SwitchTools(server *manifest.Declared, clients, tools []string, on bool) error {
 	for _, client := range clients {
@@ -24,15 +17,15 @@ func (d *Draft) SwitchTools(server *manifest.Declared, clients, tools []string, 
 			return notItsClient(server, client)
 		}
 	}
-	base := toolListsOf(server.Base)
+	base := server.Base.Filter()
 	inherited := base
 	if len(clients) == 0 {
 		var err error
-		inherited, err = base.switched(server, tools, on)
+		inherited, err = switched(base, server, tools, on)
 		if err != nil {
 			return err
 		}
-		if err := d.setToolLists(edit.InServer(server.ID), base, inherited, toolLists{}); err != nil {
+		if err := d.setToolLists(edit.InServer(server.ID), base, inherited, spec.Filter{}); err != nil {
 			return err
 		}
 		clients = clientsWithBlocks(server)
@@ -40,9 +33,9 @@ func (d *Draft) SwitchTools(server *manifest.Declared, clients, tools []string, 
 	for _, client := range clients {
 		old := base
 		if i := slices.IndexFunc(server.Variants, func(v manifest.Wanted) bool { return v.Client == client }); i >= 0 {
-			old = toolListsOf(server.Variants[i].Server)
+			old = server.Variants[i].Server.Filter()
 		}
-		next, err := old.switched(server, tools, on)
+		next, err := switched(old, server, tools, on)
 		if err != nil {
 			return err
 		}
@@ -63,43 +56,43 @@ func clientsWithBlocks(server *manifest.Declared) []string {
 	return clients
 }
 
-// switched returns the lists with the tools shown or hidden. A tool's name may itself have a wildcard.
-func (l toolLists) switched(server *manifest.Declared, tools []string, on bool) (toolLists, error) {
-	l = toolLists{allow: slices.Clone(l.allow), deny: slices.Clone(l.deny)}
+// switched returns the filter with the tools shown or hidden. A tool's name may itself have a wildcard.
+func switched(f spec.Filter, server *manifest.Declared, tools []string, on bool) (spec.Filter, error) {
+	f = spec.Filter{Allow: slices.Clone(f.Allow), Deny: slices.Clone(f.Deny)}
 	for _, tool := range tools {
 		isMeant := func(listed string) bool { return spec.Matches(tool, listed) }
 		if !on {
-			l.allow = slices.DeleteFunc(l.allow, isMeant)
-			mayPass := l.allow == nil || slices.ContainsFunc(l.allow, hasWildcard)
-			if mayPass && !spec.Covers(l.deny, tool) {
-				l.deny = append(l.deny, tool)
+			f.Allow = slices.DeleteFunc(f.Allow, isMeant)
+			mayPass := f.Allow == nil || slices.ContainsFunc(f.Allow, hasWildcard)
+			if mayPass && !spec.Covers(f.Deny, tool) {
+				f.Deny = append(f.Deny, tool)
 			}
 			continue
 		}
-		l.deny = slices.DeleteFunc(l.deny, isMeant)
-		if i := slices.IndexFunc(l.deny, func(pattern string) bool { return spec.Matches(pattern, tool) }); i >= 0 {
+		f.Deny = slices.DeleteFunc(f.Deny, isMeant)
+		if i := slices.IndexFunc(f.Deny, func(pattern string) bool { return spec.Matches(pattern, tool) }); i >= 0 {
 			const format = "%q in deny_tools hides %s along with other tools"
-			return l, diag.Errorf(diag.InvalidSpec, format, l.deny[i], tool).For("", server.ID).At(server.Place).
+			return f, diag.Errorf(diag.InvalidSpec, format, f.Deny[i], tool).For("", server.ID).At(server.Place).
 				Next("enable all that it hides, and disable those that you do not want")
 		}
-		if l.allow != nil && !spec.Covers(l.allow, tool) {
-			l.allow = append(l.allow, tool)
+		if f.Allow != nil && !spec.Covers(f.Allow, tool) {
+			f.Allow = append(f.Allow, tool)
 		}
 	}
-	return l, nil
+	return f, nil
 }
 
 func hasWildcard(pattern string) bool { return strings.Contains(pattern, "*") }
 
 // setToolLists changes a block's lists from old to next. Inherited is what the block has without lists of its own.
-func (d *Draft) setToolLists(scope edit.Scope, old, next, inherited toolLists) error {
-	if next.allow != nil {
-		inherits := inherited.allow != nil && slices.Equal(next.allow, inherited.allow)
-		if err := d.setToolList(scope, "allow_tools", old.allow, next.allow, inherits); err != nil {
+func (d *Draft) setToolLists(scope edit.Scope, old, next, inherited spec.Filter) error {
+	if next.Allow != nil {
+		inherits := inherited.Allow != nil && slices.Equal(next.Allow, inherited.Allow)
+		if err := d.setToolList(scope, "allow_tools", old.Allow, next.Allow, inherits); err != nil {
 			return err
 		}
 	}
-	return d.setToolList(scope, "deny_tools", old.deny, next.deny, slices.Equal(next.deny, inherited.deny))
+	return d.setToolList(scope, "deny_tools", old.Deny, next.Deny, slices.Equal(next.Deny, inherited.Deny))
 }
 
 // setToolList leaves out a list that the block would inherit, so that switching back restores the text.

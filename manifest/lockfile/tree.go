@@ -10,8 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	fastjson "github.com/segmentio/encoding/json"
-
+	"github.com/mcpsw/mcpsw/manifest/fastjson"
 	"github.com/mcpsw/mcpsw/manifest/launcher"
 	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/spec"
@@ -259,15 +258,9 @@ func filesOf(kind launcher.Kind) []string {
 	}
 }
 
-// parseJSON matches names exactly, as npm does: otherwise "Resolved" could hide "resolved". Every plan reads every
-// tree, so it uses the fast decoder. That has no limit on nesting, so the standard one vets what could be too deep.
+// parseJSON matches names exactly, as npm does: otherwise "Resolved" could hide "resolved".
 func parseJSON(name string, data []byte, into any) error {
-	const safeDepth = 100_000
-	if bytes.Count(data, []byte("{"))+bytes.Count(data, []byte("[")) > safeDepth && !json.Valid(data) {
-		return fmt.Errorf("%s is not JSON", name)
-	}
-	rest, err := fastjson.Parse(data, into, fastjson.DontMatchCaseInsensitiveStructFields|fastjson.ZeroCopy)
-	if err != nil || len(rest) > 0 {
+	if !fastjson.Decode(data, into) {
 		return fmt.Errorf("%s is not JSON of the expected form", name)
 	}
 	return nil

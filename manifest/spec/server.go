@@ -78,6 +78,3 @@ func OffIf(disabled bool) Switch {
 
 // Disabled reports whether the server is switched off.
 func (s Server) Disabled() bool { return s.Switch == Off }
-
-// Filtered reports whether the server hides any tool.
-func (s Server) Filtered() bool { return s.AllowTools != nil || len(s.DenyTools) > 0 }

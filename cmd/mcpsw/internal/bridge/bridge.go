@@ -21,7 +21,7 @@ import (
 // Options say which server to relay to, and how.
 type Options struct {
 	Server launch.Connection
-	Filter Filter
+	Filter spec.Filter
 	// Keeper is nil unless the server uses a sign-in.
 	Keeper *oauth.Keeper
 	// Reread, unless nil, resolves the server's secrets again after it has refused them.

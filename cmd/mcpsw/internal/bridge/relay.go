@@ -153,7 +153,7 @@ func (r *relay) fromClient(line []byte) {
 			if m.IsCall() {
 				r.pending[m.ID] = pendingCall{id: m.Members["id"], method: m.Method}
 			} else if m.Method == wire.Cancelled {
-				delete(r.pending, m.Params().ID("requestId"))
+				delete(r.pending, m.CancelledID())
 			}
 		}
 	})
@@ -168,7 +168,7 @@ func (r *relay) fromClient(line []byte) {
 func (r *relay) refuseHidden(f wire.Frame) (wire.Frame, bool) {
 	var passed, refusals []wire.Message
 	for _, m := range f.Messages {
-		if !r.options.Filter.forbids(m) {
+		if !forbids(r.options.Filter, m) {
 			passed = append(passed, m)
 		} else if m.IsCall() {
 			text := fmt.Sprintf("the tool %q is hidden by allow_tools or deny_tools", m.Params().Text("name"))
@@ -195,7 +195,7 @@ func (r *relay) toClient(f wire.Frame) {
 		case !m.IsReply():
 		case !awaited || call.method == wire.ListTools:
 			// A reply that nothing awaits may list tools too: its call was cancelled.
-			edited = r.options.Filter.hide(m) || edited
+			edited = hide(r.options.Filter, m) || edited
 		case call.method == wire.Discover && needsInitialize(m):
 			// Given such a list, Goose picks a revision from it and skips initialize.
 			f.Messages[i] = errorReply(call.id, jsonrpc.CodeMethodNotFound, "the server must be opened with initialize")

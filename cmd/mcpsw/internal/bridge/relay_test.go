@@ -13,7 +13,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/bridge"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/launch"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/testserver"
 	"github.com/mcpsw/mcpsw/manifest/spec"
@@ -107,7 +106,7 @@ func converse(t *testing.T, p *peer, revision string) {
 }
 
 // scripted runs a test against a server that answers each line with what respond returns, on each HTTP transport.
-func scripted(t *testing.T, filter bridge.Filter, respond func(line string) []string, test func(*peer)) {
+func scripted(t *testing.T, filter spec.Filter, respond func(line string) []string, test func(*peer)) {
 	for _, kind := range []string{"json", "stream", "sse"} {
 		t.Run(kind, func(t *testing.T) {
 			events := make(chan string, 8)
@@ -158,7 +157,7 @@ func TestMessagesPassUnchanged(t *testing.T) {
 		escapedID: `{"jsonrpc":"2.0","id":"é","error":{"code":7,"message":"","data":` + odd + `,"x":1}}`,
 		batch:     "[" + result(`"1"`, "null") + "," + result(1, "{}") + "]",
 	}
-	scripted(t, bridge.Filter{}, func(line string) []string { return []string{script[line]} }, func(p *peer) {
+	scripted(t, spec.Filter{}, func(line string) []string { return []string{script[line]} }, func(p *peer) {
 		for request, response := range script {
 			p.send(request)
 			p.expect(response)
@@ -197,7 +196,7 @@ func TestFilter(t *testing.T) {
 		t.Errorf("the server got %s", line)
 		return nil
 	}
-	scripted(t, bridge.Filter{Allow: []string{"a", "b"}, Deny: []string{"b"}}, respond, func(p *peer) {
+	scripted(t, spec.Filter{Allow: []string{"a", "b"}, Deny: []string{"b"}}, respond, func(p *peer) {
 		shown := `{"tools":[{"name":"a","n":1.0}],"nextCursor":"k"}`
 		p.send(call(1, "tools/list", "{}"))
 		p.expect(result(1, shown))
@@ -220,7 +219,7 @@ func TestFilter(t *testing.T) {
 }
 
 func TestLinesThatAreNoMessages(t *testing.T) {
-	scripted(t, bridge.Filter{}, func(string) []string { return []string{result(1, "{}")} }, func(p *peer) {
+	scripted(t, spec.Filter{}, func(string) []string { return []string{result(1, "{}")} }, func(p *peer) {
 		for _, line := range []string{"{", "[]", "7", `{"id":1}`} {
 			p.send("", " \r", line)
 			p.expectError("null", "not a JSON-RPC message")
@@ -231,7 +230,7 @@ func TestLinesThatAreNoMessages(t *testing.T) {
 }
 
 func TestRepliesOutliveTheClientsInput(t *testing.T) {
-	scripted(t, bridge.Filter{}, func(string) []string { return []string{result(1, "{}")} }, func(p *peer) {
+	scripted(t, spec.Filter{}, func(string) []string { return []string{result(1, "{}")} }, func(p *peer) {
 		p.send(call(1, "ping", "{}"))
 		p.in.Close()
 		p.expect(result(1, "{}"))

@@ -52,7 +52,7 @@ func (u *remote) send(f wire.Frame) {
 	defer u.mu.Unlock()
 	m := f.First()
 	if m.IsCall() {
-		u.stateless = u.relay.options.Server.Transport == spec.HTTP && statelessVersion(m) != ""
+		u.stateless = u.relay.options.Server.Transport == spec.HTTP && m.Revision() != ""
 	}
 	switch {
 	case m.Method == wire.Initialize:
@@ -124,7 +124,7 @@ func (u *remote) notify(f wire.Frame, about *flight) (sent <-chan struct{}) {
 }
 
 func (u *remote) cancel(f wire.Frame) {
-	call := u.flights[f.First().Params().ID("requestId")]
+	call := u.flights[f.First().CancelledID()]
 	if u.stateless {
 		// Without a session, closing a call's request is what cancels it.
 		if call != nil {

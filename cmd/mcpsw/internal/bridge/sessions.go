@@ -190,7 +190,7 @@ func (s *sessions) renew(expired session) error {
 	}
 	for _, list := range []string{"tools", "prompts", "resources"} {
 		if offered[list] != nil && len(handshake) > 1 {
-			s.relay.toClient(wire.NewFrame(wire.NewNotification("notifications/" + list + "/list_changed")))
+			s.relay.toClient(wire.NewFrame(wire.NewNotification(wire.ListChanged(list), nil)))
 		}
 	}
 	return nil

@@ -70,7 +70,7 @@ func (s *sse) listen() error {
 		return errNotSSE
 	}
 	events := wire.NewEvents(resp.Body, &wire.Position{})
-	for event, ok := events.Next(); ok; event, ok = events.Next() {
+	for event := range events.All() {
 		if f, ok := event.Frame(); ok {
 			s.dispatch(f)
 		} else if event.Name == "endpoint" && s.endpoint == nil {

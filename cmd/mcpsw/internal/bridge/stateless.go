@@ -11,23 +11,16 @@ import (
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/launch"
 )
 
-const firstStateless = "2026-07-28"
-
 const (
 	methodHeader = "Mcp-Method"
 	nameHeader   = "Mcp-Name"
 )
 
-// statelessVersion returns the revision that a request names itself, as all do from 2026-07-28 on.
-func statelessVersion(m wire.Message) string {
-	return m.Params().Object("_meta").Text(wire.MetaRevision)
-}
-
 // needsInitialize reports whether a reply to server/discover lists only revisions from before that method.
 func needsInitialize(reply wire.Message) bool {
 	var revisions []string
 	_ = json.Unmarshal(reply.Result()["supportedVersions"], &revisions) // Anything else lists none.
-	return len(revisions) > 0 && slices.Max(revisions) < firstStateless
+	return len(revisions) > 0 && slices.Max(revisions) < wire.FirstStateless
 }
 
 // stateless posts a request that repeats its method, its subject and some arguments in headers.
@@ -74,7 +67,7 @@ func (s *streamable) learnTools(reply wire.Frame) wire.Frame {
 
 // relist learns the tools' schemas, in the name of the client that made the call.
 func (s *streamable) relist(ctx context.Context, call wire.Message, deliver func(wire.Frame)) error {
-	meta := call.Params().Object("_meta")
+	meta := call.Meta()
 	delete(meta, "progressToken")
 	params := wire.Object{"_meta": wire.Encode(meta)}
 	seen := map[string]bool{}
@@ -91,7 +84,7 @@ func (s *streamable) relist(ctx context.Context, call wire.Message, deliver func
 
 func (s *streamable) statelessHeader(m wire.Message) http.Header {
 	header := http.Header{}
-	header.Set(versionHeader, statelessVersion(m))
+	header.Set(versionHeader, m.Revision())
 	header.Set(methodHeader, m.Method)
 	params := m.Params()
 	if subject := subjectOf(m.Method); params[subject] != nil && subject != "" {

@@ -13,10 +13,7 @@ import (
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/launch"
 )
 
-const (
-	sessionHeader = "Mcp-Session-Id"
-	versionHeader = "Mcp-Protocol-Version"
-)
+const versionHeader = "Mcp-Protocol-Version"
 
 // streamable is a session in the streamable HTTP transport, or from revision 2026-07-28 on, the lack of one.
 type streamable struct {
@@ -42,8 +39,8 @@ func (s *streamable) exchange(ctx context.Context, f wire.Frame, deliver func(wi
 	switch {
 	case m.Method == wire.Initialize:
 		return s.initialize(ctx, f, deliver)
-	case m.IsCall() && statelessVersion(m) != "":
-		s.update(func() { s.version = statelessVersion(m) })
+	case m.IsCall() && m.Revision() != "":
+		s.update(func() { s.version = m.Revision() })
 		return s.stateless(ctx, f, deliver)
 	}
 	return s.post(ctx, f, s.header(), deliver)
@@ -60,7 +57,7 @@ func (s *streamable) header() http.Header {
 	defer s.mu.Unlock()
 	header := http.Header{}
 	if s.id != "" {
-		header.Set(sessionHeader, s.id)
+		header.Set(wire.SessionHeader, s.id)
 	}
 	if s.version != "" {
 		header.Set(versionHeader, s.version)
@@ -102,7 +99,7 @@ func (s *streamable) post(ctx context.Context, f wire.Frame, header http.Header,
 		return err
 	}
 	if f.First().Method == wire.Initialize && succeeded(resp) {
-		s.update(func() { s.id = resp.Header.Get(sessionHeader) })
+		s.update(func() { s.id = resp.Header.Get(wire.SessionHeader) })
 	}
 	calls := f.Calls()
 	if isStream(resp) && len(calls) > 0 {
@@ -159,7 +156,7 @@ func (s *streamable) refused(ctx context.Context, resp *http.Response, f wire.Fr
 // also have other meanings, so a ping in the same session must be refused too. If the server has answered the call
 // itself, the call may have run, unless the ping is refused in the very same words.
 func (s *streamable) turnedAway(ctx context.Context, resp *http.Response, sent, reply wire.Frame) bool {
-	if resp.Request.Header.Get(sessionHeader) == "" || !mayMeanExpired(resp.StatusCode) {
+	if resp.Request.Header.Get(wire.SessionHeader) == "" || !mayMeanExpired(resp.StatusCode) {
 		return false
 	}
 	var words string
@@ -185,7 +182,7 @@ func mayMeanExpired(status int) bool {
 // isForgotten reports whether the server refuses even a ping in this session, and in which words.
 func (s *streamable) isForgotten(ctx context.Context) (words string, forgotten bool) {
 	header := s.header()
-	if header.Get(sessionHeader) == "" {
+	if header.Get(wire.SessionHeader) == "" {
 		return "", false
 	}
 	ctx, cancel := withHandshakeWait(ctx)
@@ -220,7 +217,7 @@ func addressed(reply, call wire.Frame) wire.Frame {
 func (s *streamable) close() {
 	s.end()
 	header := s.header()
-	if header.Get(sessionHeader) == "" {
+	if header.Get(wire.SessionHeader) == "" {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), orderWait)

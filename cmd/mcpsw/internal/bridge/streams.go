@@ -128,7 +128,7 @@ func (r *replyStream) read(resp *http.Response) (alive bool, err error) {
 	defer resp.Body.Close()
 	from := r.at.LastID
 	events := wire.NewEvents(resp.Body, &r.at)
-	for event, ok := events.Next(); ok; event, ok = events.Next() {
+	for event := range events.All() {
 		if event.Name == "endpoint" {
 			return false, launch.Failf(launch.WrongTransport, "the server speaks SSE at this url").
 				Next(`set type = "sse"`)
@@ -194,7 +194,7 @@ func (s *streamable) passOn(resp *http.Response, at *wire.Position) (useful bool
 	defer resp.Body.Close()
 	opened := time.Now()
 	events := wire.NewEvents(resp.Body, at)
-	for event, ok := events.Next(); ok; event, ok = events.Next() {
+	for event := range events.All() {
 		if f, ok := event.Frame(); ok {
 			s.link.relay.toClient(f)
 			useful = true

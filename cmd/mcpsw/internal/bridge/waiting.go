@@ -3,10 +3,10 @@ package bridge
 import (
 	"context"
 	"net/http"
-	"strconv"
 	"sync"
 	"time"
 
+	"github.com/mcpsw/mcpsw/adapters/web"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/launch"
 )
 
@@ -65,14 +65,7 @@ func backoff(failures int) time.Duration {
 	return min(firstRetry<<min(failures, 10), lastRetry)
 }
 
-// retryAfter is the delay that a response asks for, in seconds or as a date. It is zero if there is none.
+// retryAfter is the delay that a response asks for, within reason.
 func retryAfter(resp *http.Response) time.Duration {
-	value := resp.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
-		return min(time.Duration(seconds)*time.Second, longestRetryAfter)
-	}
-	if date, err := http.ParseTime(value); err == nil {
-		return min(max(time.Until(date), 0), longestRetryAfter)
-	}
-	return 0
+	return min(web.RetryAfter(resp), longestRetryAfter)
 }

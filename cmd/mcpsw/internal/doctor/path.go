@@ -1,9 +1,7 @@
 package doctor
 
 import (
-	"bufio"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -61,15 +59,8 @@ func shortfallOf(conn launch.Connection) shortfall {
 
 // interpreterOf returns the program that a script has env look up on PATH, as npx does node, or "".
 func interpreterOf(program string) string {
-	f, err := os.Open(program)
-	if err != nil {
-		return ""
-	}
-	defer f.Close()
-	line, _ := bufio.NewReader(io.LimitReader(f, 256)).ReadString('\n')
-	line, isScript := strings.CutPrefix(line, "#!")
-	words := strings.Fields(line)
-	if !isScript || len(words) == 0 || filepath.Base(words[0]) != "env" {
+	words, _, _ := launch.Shebang(program) // What cannot be read names none.
+	if len(words) == 0 || filepath.Base(words[0]) != "env" {
 		return ""
 	}
 	for _, word := range words[1:] {

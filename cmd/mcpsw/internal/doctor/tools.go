@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/bridge"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/bridge/wire"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/doctor/probe"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/launch"
@@ -54,7 +53,7 @@ type Tool struct {
 // measure lists and counts the tools of a server that answered.
 func (e *examination) measure(result probe.Result) {
 	server := e.subject.Server
-	filter := bridge.FilterOf(server)
+	filter := server.Filter()
 	measures := &Measures{Protocol: result.Protocol, StartupMS: result.Startup.Milliseconds()}
 	tools := []Tool{}
 	for _, definition := range result.Tools {

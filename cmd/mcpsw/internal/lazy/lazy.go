@@ -55,8 +55,8 @@ type session struct {
 	everAsked bool
 	// used is set by the first call of a tool. The lists after that are not those of a new session.
 	used bool
-	// announced are the changes of lists that the client was told of.
-	announced map[string]bool
+	// announced are the lists whose change the client was told of.
+	announced map[list]bool
 	// untold are the changed lists that no subscription has asked about yet.
 	untold []list
 	// ownCalls numbers the calls that are not the client's, and refusal is the last error that one of them got.
@@ -86,7 +86,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 		records:    newRecords(options.Dir, options.Key),
 		awaited:    map[string]*exchange{},
 		asked:      map[string]bool{},
-		announced:  map[string]bool{},
+		announced:  map[list]bool{},
 	}
 	request := s.sleep()
 	if request == nil {
@@ -127,17 +127,9 @@ func (s *session) write(frame wire.Frame) {
 
 // reply answers a call with the members of an answer: its result or its error.
 func (s *session) reply(call wire.Message, answer wire.Object) {
-	members := wire.Object{"jsonrpc": wire.Encode("2.0"), "id": call.Members["id"]}
-	for name, value := range answer {
-		members[name] = value
-	}
-	s.write(wire.NewFrame(wire.NewMessage(members)))
+	s.write(wire.NewFrame(wire.NewReply(call.Members["id"], answer)))
 }
 
 func (s *session) notify(method string, params wire.Object) {
-	notification := wire.NewNotification(method)
-	if params != nil {
-		notification = notification.With("params", wire.Encode(params))
-	}
-	s.write(wire.NewFrame(notification))
+	s.write(wire.NewFrame(wire.NewNotification(method, params)))
 }

@@ -13,29 +13,22 @@ const acknowledged = "notifications/subscriptions/acknowledged"
 // granted is the member of a recorded answer that holds what a subscription was granted.
 const granted = "granted"
 
-// list is one of a server's lists.
-type list struct {
-	capability string
-	// changed is the notification of a change, and subscription the flag with which a client asks for it.
-	changed, subscription string
-}
+// list is one of a server's lists, by the name of its capability.
+type list string
 
-var (
-	resources = list{
-		capability: "resources", changed: "notifications/resources/list_changed", subscription: "resourcesListChanged",
-	}
-	// lists are by the method that asks for them.
-	lists = map[string]list{
-		wire.ListTools: {
-			capability: "tools", changed: "notifications/tools/list_changed", subscription: "toolsListChanged",
-		},
-		"prompts/list": {
-			capability: "prompts", changed: "notifications/prompts/list_changed", subscription: "promptsListChanged",
-		},
-		"resources/list":           resources,
-		"resources/templates/list": resources,
-	}
-)
+// changed returns the notification that the list has changed.
+func (l list) changed() string { return wire.ListChanged(string(l)) }
+
+// subscription returns the flag with which a client asks for that notification.
+func (l list) subscription() string { return string(l) + "ListChanged" }
+
+// lists are by the method that asks for them.
+var lists = map[string]list{
+	wire.ListTools:             "tools",
+	"prompts/list":             "prompts",
+	"resources/list":           "resources",
+	"resources/templates/list": "resources",
+}
 
 // question is a request whose answer a later session may reuse. The zero value stands for any other message.
 type question struct {
@@ -62,7 +55,7 @@ func (s *session) questionOf(m wire.Message) question {
 	about := s.handshake.Params()
 	if isStateless(m) {
 		client, capabilities, revision = wire.MetaClient, wire.MetaCapabilities, wire.MetaRevision
-		about = m.Params().Object("_meta")
+		about = m.Meta()
 	}
 	asker := about.Object(client).Text("name") + " " + about.Text(revision) + " " + canonical(about[capabilities])
 	return question{asker: asker, method: m.Method, subject: subjectOf(m)}
@@ -70,7 +63,7 @@ func (s *session) questionOf(m wire.Message) question {
 
 // isStateless reports whether a request says itself who asks, as all do from revision 2026-07-28 on.
 func isStateless(m wire.Message) bool {
-	return m.Params().Object("_meta")[wire.MetaRevision] != nil
+	return m.Meta()[wire.MetaRevision] != nil
 }
 
 // subjectOf is a message's parameters, less those that do not change the answer. It is empty for none.

@@ -57,7 +57,7 @@ func (s *session) forward(line []byte) {
 			s.awaited[m.ID] = new(s.exchangeOf(m))
 			s.used = s.used || m.Method == wire.CallTool
 		case m.Method == wire.Cancelled:
-			delete(s.awaited, m.Params().ID("requestId"))
+			delete(s.awaited, m.CancelledID())
 		}
 	}
 	s.server.send(line)
@@ -116,7 +116,7 @@ func (s *session) takeReply(reply wire.Message) (isOwn bool) {
 
 // takeAcknowledgement reports whether the client has had it already.
 func (s *session) takeAcknowledgement(m wire.Message) (isRepeated bool) {
-	e := s.awaited[m.Params().Object("_meta").ID(wire.MetaSubscription)]
+	e := s.awaited[m.Meta().ID(wire.MetaSubscription)]
 	if e == nil {
 		return false
 	}
@@ -133,12 +133,12 @@ func (s *session) record(q question, answer wire.Object) {
 
 // announce tells the client, once, that a list is not the one that it was given.
 func (s *session) announce(l list, stateless bool) {
-	if s.announced[l.changed] {
+	if s.announced[l] {
 		return
 	}
-	s.announced[l.changed] = true
+	s.announced[l] = true
 	if !stateless {
-		s.notify(l.changed, nil)
+		s.notify(l.changed(), nil)
 		return
 	}
 	if !s.tellSubscribers(l) {
@@ -150,8 +150,8 @@ func (s *session) announce(l list, stateless bool) {
 func (s *session) tellSubscribers(l list) (told bool) {
 	for _, e := range s.awaited {
 		asked := e.message.Params().Object("notifications")
-		if e.message.Method == wire.Listen && string(asked[l.subscription]) == "true" {
-			s.notify(l.changed, wire.Object{"_meta": subscriptionMeta(e.message)})
+		if e.message.Method == wire.Listen && string(asked[l.subscription()]) == "true" {
+			s.notify(l.changed(), wire.Object{"_meta": subscriptionMeta(e.message)})
 			told = true
 		}
 	}

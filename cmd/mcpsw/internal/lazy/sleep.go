@@ -29,7 +29,7 @@ func (s *session) standIn(m wire.Message) bool {
 		return false
 	case m.Method == wire.Cancelled:
 		// Only a subscription can still be open.
-		cancelled := m.Params().ID("requestId")
+		cancelled := m.CancelledID()
 		s.missed = slices.DeleteFunc(s.missed, func(e exchange) bool {
 			return e.message.Method == wire.Listen && e.message.ID == cancelled
 		})
@@ -94,9 +94,9 @@ func promisingChanges(answer wire.Object) wire.Object {
 		return answer
 	}
 	for _, list := range lists {
-		if capability := capabilities.Object(list.capability); capability != nil {
+		if capability := capabilities.Object(string(list)); capability != nil {
 			capability["listChanged"] = wire.Encode(true)
-			capabilities[list.capability] = wire.Encode(capability)
+			capabilities[string(list)] = wire.Encode(capability)
 		}
 	}
 	result["capabilities"] = wire.Encode(capabilities)

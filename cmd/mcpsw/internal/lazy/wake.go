@@ -63,7 +63,7 @@ func (s *session) await(id string, deadline <-chan time.Time) bool {
 // awaitRoots lets a server that asks for the client's roots after the handshake have them before the first call, as
 // it would have had if it had started with the client.
 func (s *session) awaitRoots() {
-	ping := exchange{message: wire.NewNotification(wire.Ping)}
+	ping := exchange{message: wire.NewNotification(wire.Ping, nil)}
 	s.await(s.call(ping), time.After(patience))
 	if s.everAsked {
 		s.relayUntil(func() bool { return len(s.asked) == 0 }, time.After(patience))

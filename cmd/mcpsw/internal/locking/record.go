@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/bridge/wire"
+	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/jobs"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/launch"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/packages"
 	"github.com/mcpsw/mcpsw/manifest/diag"
@@ -55,7 +56,7 @@ func (u *Update) Starts() []string {
 }
 
 // RecordTools installs and starts the new trees, side by side, and compares their tools with those on record.
-func (u *Update) RecordTools(ctx context.Context, list ListTools, progress packages.Progress) diag.List {
+func (u *Update) RecordTools(ctx context.Context, list ListTools, progress jobs.Progress) diag.List {
 	type recording struct {
 		change   *Change
 		problems diag.List
@@ -67,7 +68,8 @@ func (u *Update) RecordTools(ctx context.Context, list ListTools, progress packa
 		}
 	}
 	label := func(r *recording) string { return r.change.Request.String() }
-	packages.SideBySide(recordings, label, progress, func(r *recording) {
+	pool := jobs.Pool[*recording]{AtOnce: jobs.Installs, Progress: progress, Label: label}
+	pool.Run(recordings, func(r *recording) {
 		for _, use := range u.unrecorded(r.change) {
 			for _, problem := range u.record(ctx, r.change, use, list) {
 				r.problems = append(r.problems, problem.For("", use.server.ID).At(use.server.Place))
@@ -196,8 +198,7 @@ func (c *Change) slipping(changes ToolChanges) diag.List {
 	id := changes.Server
 	for _, server := range c.denyingUses(id) {
 		for _, name := range changes.Added {
-			isAllowed := server.AllowTools == nil || spec.Covers(server.AllowTools, name)
-			if !isAllowed || spec.Covers(server.DenyTools, name) {
+			if !server.Filter().Permits(name) {
 				continue
 			}
 			former := slices.IndexFunc(changes.Removed, func(gone string) bool {

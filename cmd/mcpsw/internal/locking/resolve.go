@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/jobs"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/packages"
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
@@ -18,7 +19,7 @@ import (
 // person has decided about scripts.
 type Resolver struct {
 	// Progress is told of each step, and by one goroutine at a time.
-	Progress packages.Progress
+	Progress jobs.Progress
 
 	answers sync.Map
 }
@@ -60,7 +61,8 @@ func (d Decision) Problem() diag.Diagnostic {
 func (r *Resolver) Resolve(ctx context.Context, u *Update) ([]Decision, diag.List) {
 	open := lists.Keep(u.Changes, func(c *Change) bool { return c.After == nil })
 	label := func(c *Change) string { return c.Request.String() }
-	packages.SideBySide(open, label, r.Progress, func(c *Change) {
+	pool := jobs.Pool[*Change]{AtOnce: jobs.Installs, Progress: r.Progress, Label: label}
+	pool.Run(open, func(c *Change) {
 		if _, known := r.answers.Load(c.question()); !known {
 			resolved, err := packages.Resolve(ctx, c.uses[0].job, c.rules())
 			r.answers.Store(c.question(), answer{resolved: resolved, err: err})

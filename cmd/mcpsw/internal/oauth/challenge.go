@@ -8,6 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
+	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/bridge/wire"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -66,7 +67,8 @@ func (c Challenge) over(earlier *Challenge) Challenge {
 const (
 	listProbe       = `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
 	initializeProbe = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":` +
-		`{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"mcpsw","version":"1"}}}`
+		`{"protocolVersion":"` + wire.LastWithSessions + `",` +
+		`"capabilities":{},"clientInfo":{"name":"mcpsw","version":"1"}}}`
 )
 
 // probe asks the server without a token. It returns nil if the server lets that pass, as some do until a tool is
@@ -87,7 +89,7 @@ func (a *agent) probe(ctx context.Context) (*Challenge, error) {
 			challenge.StepUp = false
 			return challenge, nil
 		}
-		a.endSession(ctx, resp.Header.Get("Mcp-Session-Id"))
+		a.endSession(ctx, resp.Header.Get(wire.SessionHeader))
 	}
 	return nil, nil
 }
@@ -96,7 +98,8 @@ func (a *agent) endSession(ctx context.Context, id string) {
 	if id == "" {
 		return
 	}
-	if resp, err := a.send(ctx, http.MethodDelete, a.server.URL, http.Header{"Mcp-Session-Id": {id}}, ""); err == nil {
+	resp, err := a.send(ctx, http.MethodDelete, a.server.URL, http.Header{wire.SessionHeader: {id}}, "")
+	if err == nil {
 		resp.Body.Close()
 	}
 }

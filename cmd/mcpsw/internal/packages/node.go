@@ -1,10 +1,8 @@
 package packages
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/launch"
 	"github.com/mcpsw/mcpsw/manifest/disk"
 	"github.com/mcpsw/mcpsw/manifest/launcher"
 	"github.com/mcpsw/mcpsw/manifest/lockfile"
@@ -86,17 +85,14 @@ func nodeCommandLine(line launcher.Line, b build, dir string) ([]string, error) 
 
 // nodeFlags reads a program's #! line. It reports whether that names node, and with which flags.
 func nodeFlags(file string) (flags []string, forNode bool, err error) {
-	f, err := os.Open(file)
+	words, isScript, err := launch.Shebang(file)
 	if err != nil {
 		return nil, false, err
 	}
-	defer f.Close()
-	first, _ := bufio.NewReader(io.LimitReader(f, 512)).ReadString('\n')
-	interpreter, isScript := strings.CutPrefix(strings.TrimPrefix(first, "\ufeff"), "#!")
 	if !isScript {
 		return nil, slices.Contains([]string{".js", ".mjs", ".cjs"}, filepath.Ext(file)), nil
 	}
-	words := strings.Fields(interpreter)
+
 	for i, word := range words {
 		if path.Base(word) == "node" {
 			return words[i+1:], true, nil

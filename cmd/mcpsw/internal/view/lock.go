@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/jobs"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/locking"
-	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/packages"
 )
 
 // LockResult is an update of the lock as --json shows it.
@@ -161,7 +161,7 @@ func (p *Printer) toolChanges(tools locking.ToolChanges) {
 }
 
 // Progress shows on a terminal how far some jobs have come. It clears the line when all are done.
-func (c *Console) Progress(doing string) packages.Progress {
+func (c *Console) Progress(doing string) jobs.Progress {
 	return func(done, total int, running []string) {
 		switch {
 		case c.JSON():

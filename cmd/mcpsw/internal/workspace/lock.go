@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/doctor"
+	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/jobs"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/locking"
-	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/packages"
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/edit"
@@ -87,6 +87,6 @@ func (e *Edit) DecideScripts(id string, run bool) error {
 }
 
 // RecordTools starts the new trees of the update that was planned.
-func (e *Edit) RecordTools(ctx context.Context, progress packages.Progress) diag.List {
+func (e *Edit) RecordTools(ctx context.Context, progress jobs.Progress) diag.List {
 	return e.lock.RecordTools(ctx, doctor.Tools, progress)
 }

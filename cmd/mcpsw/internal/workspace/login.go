@@ -7,9 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/jobs"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/oauth"
 	"github.com/mcpsw/mcpsw/manifest/credential"
 	"github.com/mcpsw/mcpsw/manifest/diag"
@@ -19,11 +18,8 @@ import (
 	"github.com/mcpsw/mcpsw/plan"
 )
 
-const (
-	// probeWait bounds the question to a server that may well need no sign-in.
-	probeWait    = 10 * time.Second
-	probesAtOnce = 16
-)
+// probeWait bounds the question to a server that may well need no sign-in.
+const probeWait = 10 * time.Second
 
 // SortOutURLs turns each URL among the names into the IDs of the manifest's servers that have it. Any other URL
 // stands for itself.
@@ -137,20 +133,20 @@ func (l *Logins) signIn(ctx context.Context, remote Remote, person oauth.Person)
 // DemandingSignIn leaves out the remotes that show no sign of wanting one. It asks them side by side. A server that
 // cannot be reached is left out too, since finding such faults is doctor's job.
 func DemandingSignIn(ctx context.Context, remotes []Remote) []Remote {
-	demands := make([]bool, len(remotes))
-	var group errgroup.Group
-	group.SetLimit(probesAtOnce)
-	for i, remote := range remotes {
-		group.Go(func() error {
-			demands[i] = remote.demandsSignIn(ctx)
-			return nil
-		})
+	type question struct {
+		remote  Remote
+		demands bool
 	}
-	_ = group.Wait() // None fails.
-	var demanding []Remote
+	questions := make([]*question, len(remotes))
 	for i, remote := range remotes {
-		if demands[i] {
-			demanding = append(demanding, remote)
+		questions[i] = &question{remote: remote}
+	}
+	pool := jobs.Pool[*question]{AtOnce: jobs.Probes}
+	pool.Run(questions, func(q *question) { q.demands = q.remote.demandsSignIn(ctx) })
+	var demanding []Remote
+	for _, q := range questions {
+		if q.demands {
+			demanding = append(demanding, q.remote)
 		}
 	}
 	return demanding

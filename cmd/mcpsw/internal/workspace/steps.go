@@ -9,6 +9,7 @@ import (
 	"github.com/mcpsw/mcpsw/adapters/snapshot"
 	"github.com/mcpsw/mcpsw/apply"
 	"github.com/mcpsw/mcpsw/apply/state"
+	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/jobs"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/packages"
 	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
@@ -24,7 +25,7 @@ type Proposal struct {
 	// Backups are the clients' backup files that are replaced too, by the file that each backs up.
 	Backups map[string]string
 	// Progress, unless nil, is told how installing goes.
-	Progress packages.Progress
+	Progress jobs.Progress
 
 	checked  *apply.Checked
 	store    *state.Store

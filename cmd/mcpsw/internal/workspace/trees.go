@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/jobs"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/launch"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/locking"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/packages"
@@ -143,7 +144,8 @@ func (p *Proposal) installTrees(ctx context.Context) (release func(), err error)
 	}
 	installs := p.Installs()
 	label := func(n *NeededTree) string { return n.Tree.Roots[0].Name }
-	packages.SideBySide(installs, label, p.Progress, func(n *NeededTree) {
+	pool := jobs.Pool[*NeededTree]{AtOnce: jobs.Installs, Progress: p.Progress, Label: label}
+	pool.Run(installs, func(n *NeededTree) {
 		n.err = p.packages.Install(ctx, n.job, n.Tree)
 	})
 	var problems diag.List

@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"io"
+	"iter"
 	"strconv"
 	"time"
 )
@@ -42,8 +43,19 @@ func NewEvents(stream io.Reader, at *Position) *Events {
 	return &Events{scanner: scanner, at: at}
 }
 
-// Next returns the next event that has data, and reports whether there was one.
-func (r *Events) Next() (Event, bool) {
+// All yields the events that have data.
+func (r *Events) All() iter.Seq[Event] {
+	return func(yield func(Event) bool) {
+		for {
+			event, found := r.next()
+			if !found || !yield(event) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Events) next() (Event, bool) {
 	var event Event
 	id := r.at.LastID
 	for r.scanner.Scan() {
@@ -82,5 +94,5 @@ func (r *Events) Next() (Event, bool) {
 	return Event{}, false
 }
 
-// Err says why Next found no event. It is nil if the stream ended in good order.
+// Err says why the events have ended. It is nil if the stream ended in good order.
 func (r *Events) Err() error { return r.err }

@@ -32,6 +32,20 @@ const (
 	MetaSubscription = "io.modelcontextprotocol/subscriptionId"
 )
 
+// The revisions of the protocol that mcpsw itself speaks.
+const (
+	// LastWithSessions is the last revision that opens with initialize.
+	LastWithSessions = "2025-11-25"
+	// FirstStateless is the first one in which each call says who makes it.
+	FirstStateless = "2026-07-28"
+)
+
+// SessionHeader names a session over HTTP.
+const SessionHeader = "Mcp-Session-Id"
+
+// ListChanged returns the notification that a server's tools, prompts or resources have changed.
+func ListChanged(capability string) string { return "notifications/" + capability + "/list_changed" }
+
 // CodeHeaderMismatch is the error for a request whose HTTP headers do not repeat its body.
 const CodeHeaderMismatch = -32020
 
@@ -47,29 +61,36 @@ func NewMessage(members Object) Message {
 	return Message{Members: members, ID: members.ID("id"), Method: members.Text("method")}
 }
 
-// NewCall returns a request.
+// NewCall returns a request. Its parameters may be nil.
 func NewCall(id json.RawMessage, method string, params Object) Message {
-	call := NewNotification(method).With("id", id)
-	if params == nil {
-		return call
-	}
-	return call.With("params", Encode(params))
+	return NewNotification(method, params).With("id", id)
 }
 
-// NewNotification returns a notification without parameters.
-func NewNotification(method string) Message {
-	return NewMessage(Object{"jsonrpc": Encode("2.0"), "method": Encode(method)})
+// NewNotification returns a notification. Its parameters may be nil.
+func NewNotification(method string, params Object) Message {
+	members := Object{"jsonrpc": Encode("2.0"), "method": Encode(method)}
+	if params != nil {
+		members["params"] = Encode(params)
+	}
+	return NewMessage(members)
+}
+
+// NewReply answers a call. The answer has one member: result or error.
+func NewReply(id json.RawMessage, answer Object) Message {
+	members := Object{"jsonrpc": Encode("2.0"), "id": id}
+	maps.Copy(members, answer)
+	return NewMessage(members)
 }
 
 // NewResult answers a call.
 func NewResult(id json.RawMessage, result Object) Message {
-	return NewMessage(Object{"jsonrpc": Encode("2.0"), "id": id, "result": Encode(result)})
+	return NewReply(id, Object{"result": Encode(result)})
 }
 
 // NewError answers a call or, with a nil ID, something that could not be read as one.
 func NewError(id json.RawMessage, code int, text string) Message {
 	failure := Object{"code": Encode(code), "message": Encode(text)}
-	return NewMessage(Object{"jsonrpc": Encode("2.0"), "id": id, "error": Encode(failure)})
+	return NewReply(id, Object{"error": Encode(failure)})
 }
 
 // With returns a copy of the message in which that member has that value.
@@ -87,6 +108,15 @@ func (m Message) IsReply() bool { return m.Method == "" }
 
 // Params returns nil unless the message has parameters by name.
 func (m Message) Params() Object { return m.Members.Object("params") }
+
+// Meta returns the _meta among the parameters, or nil.
+func (m Message) Meta() Object { return m.Params().Object("_meta") }
+
+// Revision returns the revision that a request names itself, as all do from FirstStateless on, or "".
+func (m Message) Revision() string { return m.Meta().Text(MetaRevision) }
+
+// CancelledID returns the ID of the call that a cancellation is about.
+func (m Message) CancelledID() string { return m.Params().ID("requestId") }
 
 // Result returns nil unless the message has a result that is an object.
 func (m Message) Result() Object { return m.Members.Object("result") }

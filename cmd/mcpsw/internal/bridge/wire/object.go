@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strconv"
 
-	fastjson "github.com/segmentio/encoding/json"
+	"github.com/mcpsw/mcpsw/manifest/fastjson"
 )
 
 // Object is a JSON object whose members keep their text. Unlike a struct, it matches names exactly.
@@ -17,7 +17,7 @@ func AsObject(raw []byte) Object {
 		return nil
 	}
 	members := map[string]json.RawMessage{}
-	if !split(raw, &members) {
+	if !fastjson.Decode(raw, &members) {
 		return nil
 	}
 	return members
@@ -26,24 +26,10 @@ func AsObject(raw []byte) Object {
 // asList returns nil for any other value. The items share their bytes with raw.
 func asList(raw []byte) []json.RawMessage {
 	var items []json.RawMessage
-	if !bytes.HasPrefix(raw, []byte("[")) || !split(raw, &items) {
+	if !bytes.HasPrefix(raw, []byte("[")) || !fastjson.Decode(raw, &items) {
 		return nil
 	}
 	return items
-}
-
-// safeDepth is a nesting that the stack easily holds.
-const safeDepth = 100_000
-
-// split checks a JSON value and cuts it into its parts. The standard decoder would take most of the time of a
-// large reply. The fast one has no limit on nesting, so the standard one vets what could be nested too deeply.
-func split[Parts any](raw []byte, parts *Parts) bool {
-	openings := bytes.Count(raw, []byte("{")) + bytes.Count(raw, []byte("["))
-	if openings > safeDepth && !json.Valid(raw) {
-		return false
-	}
-	rest, err := fastjson.Parse(raw, parts, fastjson.DontCopyRawMessage)
-	return err == nil && len(rest) == 0
 }
 
 // Object returns a member that is an object, or else nil.

@@ -20,7 +20,7 @@ func TestEventsWithEveryLineEnd(t *testing.T) {
 			var at wire.Position
 			var got []string
 			events := wire.NewEvents(reader, &at)
-			for event, ok := events.Next(); ok; event, ok = events.Next() {
+			for event := range events.All() {
 				got = append(got, event.Name+"="+string(event.Data))
 			}
 			if !slices.Equal(got, []string{"=a\nb", "x=c"}) || events.Err() != nil {

@@ -19,9 +19,9 @@ type revision string
 const (
 	// withInitialize is the last revision that opens with initialize. It is tried first, as most clients
 	// do, and because some older servers end at any other opening.
-	withInitialize revision = "2025-11-25"
+	withInitialize revision = wire.LastWithSessions
 	// stateless has no session: each call says who makes it.
-	stateless revision = "2026-07-28"
+	stateless revision = wire.FirstStateless
 )
 
 // olderRevisions are those that a server may answer initialize with, besides the one that was asked for.
@@ -139,7 +139,7 @@ func (c *client) open(wanted revision) (greeting, error) {
 	if agreed != wanted && !slices.Contains(olderRevisions, agreed) {
 		return greeting{}, fmt.Errorf("the server speaks the unknown revision %q", agreed)
 	}
-	c.send(wire.NewNotification(wire.Initialized))
+	c.send(wire.NewNotification(wire.Initialized, nil))
 	return greetingOf(result, agreed), nil
 }
 
