@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/manifest/diag"
@@ -61,10 +62,11 @@ type Client struct {
 }
 
 // New returns a client for the addresses and the key that the environment gives.
-func New(getenv func(string) string, userAgent string) *Client {
+func New(getenv func(string) string, userAgent string, transport http.RoundTripper) *Client {
 	setting := func(variable string) string { return strings.TrimSpace(getenv(variable)) }
 	at := func(title, variable, otherwise string) service {
-		return service{title: title, variable: variable, base: cmp.Or(setting(variable), otherwise), agent: userAgent}
+		base := cmp.Or(setting(variable), otherwise)
+		return service{title: title, variable: variable, base: base, agent: userAgent, transport: transport}
 	}
 	official := at("the Official MCP Registry", "MCPSW_REGISTRY_URL", "https://registry.modelcontextprotocol.io")
 	other := at("Smithery", "SMITHERY_BASE_URL", "https://api.smithery.ai")

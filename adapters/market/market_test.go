@@ -33,7 +33,7 @@ func clientOf(t testing.TB, registry, smithery http.Handler, key string) *market
 		"MCPSW_REGISTRY_URL": serve(t, registry) + "/",
 		"SMITHERY_BASE_URL":  serve(t, smithery) + "/", "SMITHERY_API_KEY": key,
 	}
-	return market.New(func(name string) string { return env[name] }, "test")
+	return market.New(func(name string) string { return env[name] }, "test", http.DefaultTransport)
 }
 
 func bytesOf(documents []string) [][]byte {
@@ -275,9 +275,7 @@ func TestAServiceThatNeverEndsItsReplyTimesOut(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			// The bubble's clock runs only while all wait, which a pipe allows and a socket does not.
 			synctest.Test(t, func(t *testing.T) {
-				original := http.DefaultTransport
-				defer func() { http.DefaultTransport = original }()
-				http.DefaultTransport = &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
+				transport := &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
 					near, far := net.Pipe()
 					go func() {
 						if _, err := http.ReadRequest(bufio.NewReader(far)); err == nil && start != "" {
@@ -289,7 +287,7 @@ func TestAServiceThatNeverEndsItsReplyTimesOut(t *testing.T) {
 				}}
 				began := time.Now()
 				_, err := market.New(
-					func(string) string { return "http://127.0.0.1" }, "test",
+					func(string) string { return "http://127.0.0.1" }, "test", transport,
 				).Lookup(t.Context(), market.Ref{Name: "com.acme/tool"})
 				const want = "error mcp.marketplace_network: the Official MCP Registry at 127.0.0.1 did not answer in time; " +
 					"the service may be overloaded: try again later"
@@ -304,10 +302,8 @@ func TestAServiceThatNeverEndsItsReplyTimesOut(t *testing.T) {
 
 func TestASlowRegistryIsWaitedForAndAskedAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		original := http.DefaultTransport
-		defer func() { http.DefaultTransport = original }()
 		delays := []time.Duration{time.Hour, 25 * time.Second}
-		http.DefaultTransport = roundTripper(func(r *http.Request) (*http.Response, error) {
+		transport := roundTripper(func(r *http.Request) (*http.Response, error) {
 			delay := delays[0]
 			delays = delays[1:]
 			select {
@@ -318,7 +314,7 @@ func TestASlowRegistryIsWaitedForAndAskedAgain(t *testing.T) {
 				return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(body)}, nil
 			}
 		})
-		client := market.New(func(string) string { return "http://127.0.0.1" }, "test")
+		client := market.New(func(string) string { return "http://127.0.0.1" }, "test", transport)
 		if _, err := client.Lookup(t.Context(), market.Ref{Name: "com.acme/tool"}); err != nil || len(delays) > 0 {
 			t.Errorf("%v, with %d answers left", err, len(delays))
 		}

@@ -39,6 +39,7 @@ type service struct {
 	// variable replaces base, and keyVariable gives key.
 	variable, keyVariable string
 	key                   string
+	transport             http.RoundTripper
 }
 
 type reply struct {
@@ -114,7 +115,7 @@ func (s service) fetch(ctx context.Context, address *url.URL) (reply, error) {
 	if s.key != "" {
 		request.Header.Set("Authorization", "Bearer "+s.key)
 	}
-	client := http.Client{CheckRedirect: keepKeyAtOrigin}
+	client := http.Client{Transport: s.transport, CheckRedirect: keepKeyAtOrigin}
 	response, err := client.Do(request)
 	if err != nil {
 		return reply{}, err
@@ -147,8 +148,8 @@ func (s service) failure(base *url.URL, err error) diag.Diagnostic {
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err
 	}
-	return diag.Errorf(diag.MarketplaceNetwork, "cannot reach %s at %s: %v", s.title, base.Host, err).
-		Next("check the connection, HTTPS_PROXY and %s", s.variable)
+	hint := cmp.Or(web.CertificateHint(err), "check the connection, HTTPS_PROXY and "+s.variable)
+	return diag.Errorf(diag.MarketplaceNetwork, "cannot reach %s at %s: %v", s.title, base.Host, err).Next("%s", hint)
 }
 
 func (s service) invalid(problem string) diag.Diagnostic {

@@ -87,16 +87,20 @@ func Unreachable(address *url.URL, err error) (message, hint string) {
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
-	message = "cannot reach " + spec.Origin(address) + ": " + err.Error()
+	return "cannot reach " + spec.Origin(address) + ": " + err.Error(), CertificateHint(err)
+}
+
+// CertificateHint returns the next step if a request failed for want of a trusted authority, and otherwise "".
+func CertificateHint(err error) string {
 	if _, untrusted := errors.AsType[x509.UnknownAuthorityError](err); !untrusted {
-		return message, ""
+		return ""
 	}
 	for _, name := range certificateFiles {
 		if _, err := readCertificates(name); err != nil {
-			return message, "correct " + name + ": " + err.Error()
+			return "correct " + name + ": " + err.Error()
 		}
 	}
-	return message, "if a private authority signed the certificate, name its PEM file in NODE_EXTRA_CA_CERTS"
+	return "if a private authority signed the certificate, name its PEM file in NODE_EXTRA_CA_CERTS"
 }
 
 // RetryAfter is the delay that a response asks for, in seconds or as a date. It is zero if there is none.

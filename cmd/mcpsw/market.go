@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/mcpsw/mcpsw/adapters/market"
+	"github.com/mcpsw/mcpsw/adapters/web"
 )
 
 type sourceFlag struct {
@@ -20,7 +21,7 @@ type listingFlags struct {
 }
 
 func (s *session) marketplaces() *market.Client {
-	return market.New(s.machine.Getenv, "mcpsw/"+currentVersion())
+	return market.New(s.machine.Getenv, "mcpsw/"+currentVersion(), web.NewTransport())
 }
 
 func (s *session) lookup(flags listingFlags) (*market.Listing, error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/mcpsw/mcpsw/adapters/market"
 	"github.com/mcpsw/mcpsw/adapters/market/markettest"
+	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/testserver"
 )
 
 // serveMarkets serves documents on loopback, and returns the environment that leads there.
@@ -91,7 +93,7 @@ func installEveryRecord(t *testing.T, data []byte) int {
 	if err != nil {
 		t.Fatal(err)
 	}
-	client := market.New(func(name string) string { return env[name] }, "test")
+	client := market.New(func(name string) string { return env[name] }, "test", http.DefaultTransport)
 	var planned atomic.Int32
 	t.Run("each", func(t *testing.T) {
 		for _, record := range list.Servers {
@@ -166,5 +168,25 @@ func TestRequestsHonourTheProxySettings(t *testing.T) {
 		if o := h.must("info", "com.acme/tool"); !strings.Contains(o.stdout, want) {
 			t.Errorf("NO_PROXY=%s gives %s", exempt, o.stdout)
 		}
+	}
+}
+
+func TestMarketplaceBehindAProxyWithAPrivateAuthority(t *testing.T) {
+	t.Parallel()
+	registry, err := markettest.Registry([]byte(`{"server": {"name": "com.acme/tool", "version": "1.0.0"}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	intranet := testserver.NewIntranet(registry)
+	t.Cleanup(intranet.Close)
+	h := homeWithMarkets(t, map[string]string{"MCPSW_REGISTRY_URL": intranet.URL, "HTTPS_PROXY": intranet.Proxy})
+	lookUp := []string{"info", "--source", "official", "com.acme/tool"}
+	if o := h.run(lookUp...); o.code != 1 || !strings.Contains(o.stderr, "name its PEM file in NODE_EXTRA_CA_CERTS") {
+		t.Errorf("without the authority: %+v", o)
+	}
+	h.write("ca.pem", string(intranet.Authority))
+	h.env = append(h.env, "NODE_EXTRA_CA_CERTS="+h.path("ca.pem"))
+	if shown := h.must(lookUp...).stdout; !strings.Contains(shown, "official 1.0.0") {
+		t.Errorf("with the authority: %s", shown)
 	}
 }
