@@ -124,11 +124,11 @@ func (l *loader) command(v value) spec.Text {
 
 func (l *loader) arguments(body *hclsyntax.Body) []spec.Text {
 	var args []spec.Text
-	previous := ""
+	var before spec.Preceding
 	for _, item := range l.list(body, "args") {
-		arg := l.textAt(spec.Site{Attribute: spec.Args, Name: previous}, item)
+		arg := l.textAt(spec.ArgumentAfter(before), item)
 		args = append(args, arg)
-		previous = spec.AsFlag(arg)
+		before = before.Then(arg.String())
 	}
 	return args
 }

@@ -16,26 +16,26 @@ import (
 // TestRealValuesStayVisible holds the finder, where it fails closed, to hiding one harmless value in twenty.
 func TestRealValuesStayVisible(t *testing.T) {
 	type placed struct {
-		site  spec.Site
-		value string
+		attribute   spec.Attribute
+		name, value string
 	}
 	seen := map[placed]bool{}
-	hidden := 0
+	hidden := map[placed]bool{}
 	for _, server := range realServers(t) {
 		for site, text := range server.Texts() {
-			value := placed{site: site, value: text.String()}
-			if seen[value] || site.Attribute == spec.Command || strings.Contains(value.value, scrubbed) {
+			value := placed{attribute: site.Attribute, name: site.Name, value: text.String()}
+			if site.Attribute == spec.Command || strings.Contains(value.value, scrubbed) {
 				continue
 			}
 			seen[value] = true
 			if credential.Find(site, text, credential.Possible) != nil {
-				hidden++
+				hidden[value] = true
 				t.Logf("hidden: %s %s", site.Name, value.value)
 			}
 		}
 	}
-	t.Logf("%d of %d different values are hidden", hidden, len(seen))
-	if len(seen) < 100 || hidden*20 > len(seen) {
+	t.Logf("%d of %d different values are hidden", len(hidden), len(seen))
+	if len(seen) < 100 || len(hidden)*20 > len(seen) {
 		t.Fail()
 	}
 }

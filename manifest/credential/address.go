@@ -20,6 +20,9 @@ func (f *finder) url(name string, p piece) bool {
 	}
 	if at := userEnd(scheme.text, rest.text); at >= 0 {
 		f.user(rest.before(at))
+		if strings.HasPrefix(scheme.text, "redis") && !strings.Contains(rest.text[:at], ":") {
+			f.chosen(rest.before(at)) // Redis takes a password alone.
+		}
 		rest = rest.after(at + 1)
 	}
 	host, rest := rest.until("/?#;" + spaces)
@@ -115,14 +118,17 @@ func (f *finder) user(p piece) {
 // path handles the path of a URL, in which some services put the key.
 func (f *finder) path(host string, p piece) {
 	first := len(f.spans)
+	var segment piece
 	for p.text != "" {
-		var segment piece
+		previous := segment.text
 		segment, p = p.trimLeft("/").until("/")
 		key := keyAt(segment.text, false)
 		isOneWord := !strings.ContainsAny(segment.text, "@"+referenceMark)
 		switch {
 		case Named(key):
 			f.named(key, segment.after(len(key)+1))
+		case key != "" && strings.Contains(segment.text, ","):
+			f.eachPair(segment, ",")
 		case isIssued(segment.text):
 			f.add("token", segment)
 		case isCodeHost(host), isScope(segment):
@@ -131,6 +137,8 @@ func (f *finder) path(host string, p piece) {
 			f.add("token", segment)
 		case f.level == Possible && !harmless(argument, segment.text):
 			f.doubt("token", segment)
+		case labelsCredential(previous):
+			f.chosen(segment)
 		}
 		// Neighbours, as in a webhook's address, are one credential.
 		last := len(f.spans) - 1

@@ -42,10 +42,12 @@ func spansIn(site spec.Site, text string, level Level) []span {
 		f.level = Clear // A program or a directory may have any name.
 	case site.Attribute == spec.Args && strings.Contains(name, "="):
 		name = "" // The flag before this argument has its value already.
+	case site.Attribute == spec.Args:
+		name = strings.ReplaceAll(name, ":", "_") // .NET has --Db:Password.
 	case site.Attribute == "" && roleOf(name) == unknown && !Named(name):
 		name = "" // A client's own settings are mostly words, as arguments are.
 	}
-	f.value(name, f.withoutReferences(text))
+	f.argument(name, site.Before, f.withoutReferences(text))
 	spans := f.sorted()
 	if len(spans) > mostSpans {
 		return []span{{start: spans[0].start, end: spans[len(spans)-1].end}}
@@ -119,6 +121,8 @@ func (f *finder) value(name string, p piece) {
 		f.wholeIfInDoubt(name, p, func() { f.line(p, script) })
 	case f.bearer(p), f.flag(name, p), f.header(name, p), f.url(name, p), f.pairs(name, p), f.login(name, p):
 		// The first form that fits has searched the value.
+	case f.level == Possible && (f.chosenLogin(name, p) || mayNamePassword(name) && f.chosen(p)):
+		// It stands where people put a password.
 	default:
 		f.plain(name, p)
 	}
@@ -170,6 +174,10 @@ func (f *finder) flag(outer string, p piece) bool {
 			f.named("-"+name.text, value)
 			return true
 		}
+		// MSBuild has /p:NAME=VALUE for a property.
+		if found && name.text == "p" && !strings.Contains(value.text, "=") && f.chosen(value) {
+			return true
+		}
 	}
 	name := p.leadingName()
 	if !strings.HasPrefix(name, "-") {
@@ -180,6 +188,8 @@ func (f *finder) flag(outer string, p piece) bool {
 	case strings.HasPrefix(name, "-p") && len(p.text) > 2 && !isPlainFlag(name+rest.text[:min(1, len(rest.text))]):
 		f.doubt("password", p.after(2))
 		return f.level == Possible
+	case strings.HasPrefix(name, "-P") && !isPlainFlag(strings.ToLower(name)) && !rest.startsWithAny("=") && f.chosen(p.after(2)):
+		return true
 	case !isPlainFlag(name), roleOf(outer) == unknown && !only(name, smalls+"-"):
 		return false
 	case rest.startsWithAny("=") && len(name) >= len("--env"):
@@ -218,6 +228,9 @@ func (f *finder) plain(name string, p piece) {
 		} else if len(inner.spans) > 0 || !harmless(roleOf(name), p.text) {
 			// Where in such a text a credential ends is uncertain.
 			f.doubt(name, p)
+		} else if p.startsWithAny("-") {
+			// A setting such as EXTRA_ARGS holds a part of a command line.
+			f.wholeIfInDoubt(name, p, func() { f.line(p, script) })
 		}
 		return
 	}

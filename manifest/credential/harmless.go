@@ -215,5 +215,8 @@ func isPlainKey(s string) bool {
 	return Named(s) || roleOf(s) == setting || roleOf(s) == identifier || readsAsWords(s, 0)
 }
 
-const endings = " com org net io dev ai app co cloud local internal test example sh so me de uk fr jp cn" +
-	" js mjs cjs ts py rb jar exe dll cmd bat json jsonl yaml yml toml ini conf env txt md log db sqlite csv xml pem "
+const (
+	fileEndings = " sh js mjs cjs ts py rb jar exe dll cmd bat json jsonl yaml yml toml ini conf env txt md log db" +
+		" sqlite csv xml pem "
+	endings = " com org net io dev ai app co cloud local internal test example so me de uk fr jp cn" + fileEndings
+)

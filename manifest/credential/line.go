@@ -1,6 +1,10 @@
 package credential
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mcpsw/mcpsw/manifest/spec"
+)
 
 // syntax is the kind of text that a line is.
 type syntax int
@@ -26,6 +30,8 @@ type lineReader struct {
 	name, sign string
 	// list is the key of the list that is open.
 	list string
+	// before are the last values of a script.
+	before spec.Preceding
 }
 
 func (f *finder) line(p piece, syntax syntax) {
@@ -80,7 +86,10 @@ func (r *lineReader) expect(name, sign string) { r.name, r.sign = name, sign }
 
 // take searches a value under the name that waits for it.
 func (r *lineReader) take(value piece) {
-	r.finder.value(r.name, value)
+	r.finder.argument(r.name, r.before, value)
+	if r.syntax == script {
+		r.before = r.before.Then(value.text)
+	}
 	r.expect("", "")
 	if strings.HasPrefix(value.text, "-") && value.leadingName() == value.text {
 		r.expect(value.text, " ")

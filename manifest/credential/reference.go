@@ -40,6 +40,11 @@ func (f *finder) withoutReferences(text string) piece {
 		}
 		length := ownReferenceLength(text[i:])
 		match, found := reference.Leading(text[i:])
+		if found && match.Syntax == reference.PowerShell && strings.HasPrefix(text[i+match.End:], "=") {
+			// It sets the variable, whose name then speaks for the value.
+			copy(marked[i:], strings.Repeat(" ", len(match.Syntax.Open)))
+			continue
+		}
 		if found && isMeant(match, text[:i], text[i+match.End:]) {
 			length = match.End
 			start := i + length - len(match.Syntax.Close) - len(match.Default)

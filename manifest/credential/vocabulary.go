@@ -56,7 +56,7 @@ func hasWord(list, word string) bool {
 
 const (
 	secretWords = " pat auth authorization bearer jwt cookie sig signature credential cred secret mnemonic" +
-		" apikey authkey appkey "
+		" apikey authkey appkey psk "
 	passwordWords = " pass pw psw pswd pword dbpass pgpass sshpass pin" +
 		" kennwort senha clave contrasena wachtwoord haslo heslo parola sifre mdp "
 	// switchWords start the name of a setting about credentials: MAX_TOKEN, --no-auth.

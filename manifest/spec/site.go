@@ -26,15 +26,23 @@ type Site struct {
 	Attribute Attribute
 	// Name is the variable or header, or for an argument the flag before it.
 	Name string
+	// Before is what precedes an argument on its command line, where that is known.
+	Before Preceding
 }
 
-// AsFlag returns an argument as the Name of the Site after it: itself if it is a flag, and otherwise "".
-func AsFlag(arg Text) string {
-	word := arg.String()
-	if strings.HasPrefix(word, "-") || strings.EqualFold(word, "/c") {
-		return word
+// Preceding holds the last words of a command line so far, the latest first.
+type Preceding [3]string
+
+// Then returns what precedes the word after this one.
+func (p Preceding) Then(word string) Preceding { return Preceding{word, p[0], p[1]} }
+
+// ArgumentAfter returns the site of the argument that follows those words.
+func ArgumentAfter(before Preceding) Site {
+	site := Site{Attribute: Args, Before: before}
+	if strings.HasPrefix(before[0], "-") || strings.EqualFold(before[0], "/c") {
+		site.Name = before[0]
 	}
-	return ""
+	return site
 }
 
 // Texts yields every text of the connection, and those of its oauth block.
@@ -89,10 +97,10 @@ func (s *Server) visit(replace func(Site, Text) (Text, bool)) {
 		}
 	}
 	unlessEmpty(Command, &s.Command)
-	flag := ""
+	before := Preceding{s.Command.String()}
 	for i := range s.Args {
-		site := Site{Attribute: Args, Name: flag}
-		flag = AsFlag(s.Args[i])
+		site := ArgumentAfter(before)
+		before = before.Then(s.Args[i].String())
 		f(site, &s.Args[i])
 	}
 	for i := range s.Env {

@@ -148,17 +148,17 @@ func (m *entryMasker) items(items []tree.Value, at place) *tree.Value {
 	isCommandLine := !at.private && (at.key == "args" || at.key == "command")
 	at.inList = true
 	var copied []tree.Value
-	flag := ""
+	var before spec.Preceding
 	for i := range items {
 		item := &items[i]
 		isProgram := i == 0 && at.key == "command"
 		var hidden *tree.Value
 		if isCommandLine && item.Kind == tree.String && !isProgram {
-			hidden = unlessSame(item.Text, m.argument(flag, item.Text))
+			hidden = unlessSame(item.Text, m.argument(spec.ArgumentAfter(before), item.Text))
 		} else {
 			hidden = m.value(item, at)
 		}
-		flag = spec.AsFlag(spec.Text{{Text: item.Text}})
+		before = before.Then(item.Text)
 		if hidden == nil {
 			continue
 		}
@@ -194,8 +194,8 @@ func (m *entryMasker) text(text string, at place) string {
 }
 
 // argument also hides the variables and headers that are given as flags.
-func (m *entryMasker) argument(flag, word string) string {
-	site := spec.Site{Attribute: spec.Args, Name: flag}
+func (m *entryMasker) argument(site spec.Site, word string) string {
+	flag := site.Name
 	if m.public.has(word) {
 		return m.own.Text(site, spec.Text{{Text: word}})
 	}
