@@ -57,7 +57,7 @@ func expectsPassword(before spec.Preceding, word string) bool {
 	case strings.HasPrefix(second, "-") && !takesNoValue(second) && !strings.Contains(second, "="):
 		// The last word is that flag's value.
 		return namesUser(second) && isUserName(last)
-	case isAccount(last) || hasWord(serviceAccounts, last) && isAddress(second) || labelsCredential(last):
+	case isAccount(last) || hasWord(serviceAccounts, last) && isAddress(second) || last == "password":
 		return true
 	}
 	return isUserName(last) && (isAddress(second) || isPort(second) && isAddress(third))
@@ -81,7 +81,7 @@ func isAddress(s string) bool {
 	return strings.Contains(s, "://") || !isFile && !strings.ContainsAny(s, `/\@`) && isRemoteAddress(s)
 }
 
-// labelsCredential reports whether a word of a command line or a path says that the next one is a credential.
+// labelsCredential reports whether a word of a path, or before a colon, says that the next one is a credential.
 func labelsCredential(word string) bool {
 	return hasWord(" password passwd pass pwd token key apikey secret ", strings.ToLower(word))
 }

@@ -28,7 +28,7 @@ func TestAChosenPasswordIsKnownByItsPlace(t *testing.T) {
 		"srv --user ann «%s»",
 		"srv -u ann -p «%s»",
 		"srv -h cache -a «%s»",
-		"srv /u:ann /p:«%s»",
+		"srv /p:«%s»",
 		"srv -Usa -P«%s»",
 		"sshpass -p «%s» ssh box",
 		"srv --community «%s»",
@@ -77,7 +77,8 @@ func TestWordsInOtherPlacesStay(t *testing.T) {
 		"deno run npm:files@latest owner/repo@main",
 		"toolbox --prebuilt postgres --stdio",
 		"srv admin --port 80",
-		"srv token list",
+		"pass show key",
+		"secret-tool lookup token github",
 	} {
 		if got := maskWords(line, Possible); got != line {
 			t.Errorf("%s is masked as %s", line, got)
