@@ -41,14 +41,13 @@ func userFileCell(c *adapters.Client, machine host.Machine) string {
 func TestDocsClientTable(t *testing.T) {
 	machine := newHome(t).machine()
 	code := func(text string) string { return strings.TrimPrefix("`"+text+"`", "``") }
-	table := "| Client | User file | Project file | Transports | Also takes | References | Evidence |\n" +
-		"|---|---|---|---|---|---|---|\n"
+	table := "| Client | User file | Project file | Transports | Also takes | Evidence |\n|---|---|---|---|---|---|\n"
 	for _, c := range clients.All {
 		project := append(c.ForProject().Project, "")[0]
-		a := c.Dialect.Abilities()
-		table += fmt.Sprintf("| `%s` | %s | %s | %s | %s | %s | %s |\n",
-			c.Name, userFileCell(c, machine), code(project), strings.Trim(fmt.Sprint(a.Transports), "[]"),
-			strings.Join(a.Attributes, " "), code(a.References), c.Evidence.Phrase())
+		abilities := c.Dialect.Abilities()
+		transports := strings.Trim(fmt.Sprint(abilities.Transports), "[]")
+		table += fmt.Sprintf("| `%s` | %s | %s | %s | %s | %s |\n", c.Name, userFileCell(c, machine), code(project),
+			transports, strings.Join(abilities.Attributes, " "), c.Evidence)
 	}
 	doc := readDoc(t, "docs/clients.md")
 	marked := regexp.MustCompile(`(?s)<!-- table -->\n.*<!-- end -->`)

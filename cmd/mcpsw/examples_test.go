@@ -17,7 +17,19 @@ import (
 )
 
 // TestDocsExamples runs the fenced blocks of each page of the manual, as the script of its name in testdata/docs
-// directs. docs/testing.md says how to write both.
+// directs. It fails if a block is left out. What happens to a block depends on the words after its opening fence:
+//
+//	console      Each "$ " line runs in bash, and its output is compared. Three dots stand for any text, and
+//	             "[y/N] y" answers a prompt. A command may fail only if an error or "echo $?" follows it.
+//	sh           It runs, and must succeed.
+//	hcl          It must be a valid manifest.
+//	file=PATH    It is written to that file, or added to it with append=PATH.
+//	shows=PATH   The file must have those lines.
+//	text, norun  Nothing happens. This is for diagrams, and for the commands that build or test mcpsw itself.
+//
+// In a script, "doc HEADING..." runs the blocks under those headings, and "doc" all that are left. "swap SHOWN REAL"
+// lets the page show a public address where the test uses a local one. The home is shown as /home/me, and
+// $WORK/bin is on PATH for stand-ins.
 func TestDocsExamples(t *testing.T) {
 	params := scriptParams("../../testdata/docs")
 	setUpScript := params.Setup
