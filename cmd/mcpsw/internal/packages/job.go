@@ -166,10 +166,8 @@ func inHome(home string) []string {
 
 // variableOf returns a variable as a process would get it.
 func variableOf(conn launch.Connection, name string) string {
-	for _, variable := range slices.Backward(conn.Env) {
-		if key, value, _ := strings.Cut(variable, "="); strings.EqualFold(key, name) {
-			return value
-		}
+	if value, set := conn.Variable(name); set {
+		return value
 	}
 	return os.Getenv(name)
 }
