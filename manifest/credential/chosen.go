@@ -57,8 +57,11 @@ func expectsPassword(before spec.Preceding, word string) bool {
 	case strings.HasPrefix(second, "-") && !takesNoValue(second) && !strings.Contains(second, "="):
 		// The last word is that flag's value.
 		return namesUser(second) && isUserName(last)
-	case isAccount(last) || hasWord(serviceAccounts, last) && isAddress(second) || last == "password":
+	case isAccount(last) || hasWord(serviceAccounts, last) && isAddress(second):
 		return true
+	case last == "password":
+		// Bitwarden has get password ITEM.
+		return second != "get"
 	}
 	return isUserName(last) && (isAddress(second) || isPort(second) && isAddress(third))
 }

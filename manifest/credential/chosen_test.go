@@ -78,6 +78,7 @@ func TestWordsInOtherPlacesStay(t *testing.T) {
 		"toolbox --prebuilt postgres --stdio",
 		"srv admin --port 80",
 		"pass show key",
+		"bw get password github",
 		"secret-tool lookup token github",
 	} {
 		if got := maskWords(line, Possible); got != line {
