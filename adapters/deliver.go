@@ -52,9 +52,9 @@ type Delivery struct {
 	// Concern is a warning about the entry on which a person must decide before it is written.
 	Concern *diag.Diagnostic
 
-	// SecretValues are the inline values in the entry, and SecretLeaves the strings that hold them, perhaps escaped.
-	SecretValues []string
-	SecretLeaves []Leaf
+	// SecretValues are the inline values in the entry, and SecretStrings the strings that hold them, perhaps escaped.
+	SecretValues  []string
+	SecretStrings []string
 
 	// Diagnostics, like Concern, have no client, server or place yet.
 	Diagnostics diag.List
@@ -191,7 +191,7 @@ func (d *delivery) finish(w *writer, out Delivery) Delivery {
 	out.Diagnostics = append(out.Diagnostics, d.checkPolicy(out.Entry)...)
 	out.Fields = w.fields
 	out.SecretValues = d.secrets
-	out.SecretLeaves = leavesWith(w.entry, w.secretStrings)
+	out.SecretStrings = stringsAmong(w.entry, w.secretStrings)
 	out.Concern = d.checkPaths(out.Route)
 	if d.server.Extra.Exists() && out.Entry.Fatal() {
 		const format = "with this extra, %s would load no server: %s"

@@ -172,15 +172,15 @@ func TestInlineSecretsAreLocated(t *testing.T) {
 		server spec.Server
 		want   string
 	}{
-		{"codex", withEnv(local(text("plain")), "K", text("x-", secret)), "[{[env K] x-p${W}d}]"},
-		{"claude-code", local(text("plain"), text(secret)), "[{[args 5] p@[u+24]{W}d}]"},
-		{"grok", withHeader("X-Key", text(secret)), "[{[headers X-Key] p$$$${W}d}]"},
-		{"openclaw", local(text(secret)), "[{[args 0] p$${W}d}]"},
+		{"codex", withEnv(local(text("plain")), "K", text("x-", secret)), "[x-p${W}d]"},
+		{"claude-code", local(text("plain"), text(secret)), "[p@[u+24]{W}d]"},
+		{"grok", withHeader("X-Key", text(secret)), "[p$$$${W}d]"},
+		{"openclaw", local(text(secret)), "[p$${W}d]"},
 	} {
 		wanted := order(c.server, false)
 		wanted.Reveal = func(*spec.Ref) string { return "p${W}d" }
 		d := adapters.Deliver(recipient(c.client), wanted)
-		if got := fmt.Sprint(d.SecretLeaves); got != c.want || !slices.Equal(d.SecretValues, []string{"p${W}d"}) {
+		if got := fmt.Sprint(d.SecretStrings); got != c.want || !slices.Equal(d.SecretValues, []string{"p${W}d"}) {
 			t.Errorf("%s: got %s and %q, want %s", c.client, got, d.SecretValues, c.want)
 		}
 	}

@@ -69,7 +69,8 @@ func (d *delivery) checkEssentials() diag.List {
 		}
 		const format = "%s gets this server without %s, which only %s has"
 		warning := diag.Warningf(diag.UnsupportedField, format, d.to.Name, strings.Join(keys, " and "), other)
-		const next = "say the same in the server's own attributes, or give %s an empty client block if it can do without"
+		const next = "say the same in the server's own attributes, " +
+			"or give %s an empty client block if it can do without"
 		return diag.List{warning.Next(next, d.to.Name)}
 	}
 	return nil

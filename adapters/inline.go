@@ -2,7 +2,6 @@ package adapters
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters/argv"
@@ -13,13 +12,6 @@ import (
 
 // standIn replaces an inline secret whose value is not read. It is valid wherever a secret can stand.
 const standIn = "https://inline"
-
-// Leaf is one string of an entry.
-type Leaf struct {
-	// Path leads to it from the entry. The index of an item in a list is written as a decimal number.
-	Path Key
-	Text string
-}
 
 // InlineSecrets lists the secrets of a server whose values go into that client's file, each once.
 func InlineSecrets(s spec.Server, client string) []*spec.Ref {
@@ -74,24 +66,10 @@ func holdsSecret(text spec.Text, values []string) bool {
 	})
 }
 
-// leavesWith returns the leaves of a value that are one of the strings.
-func leavesWith(v tree.Value, texts []string) []Leaf {
+// stringsAmong returns the strings of a value that are one of the texts.
+func stringsAmong(v tree.Value, texts []string) []string {
 	if len(texts) == 0 {
 		return nil
 	}
-	var leaves []Leaf
-	var visit func(path Key, v tree.Value)
-	visit = func(path Key, v tree.Value) {
-		if v.Kind == tree.String && slices.Contains(texts, v.Text) {
-			leaves = append(leaves, Leaf{Path: slices.Clone(path), Text: v.Text})
-		}
-		for i, item := range v.Items {
-			visit(append(path, strconv.Itoa(i)), item)
-		}
-		for _, member := range v.Members {
-			visit(append(path, member.Key), member.Value)
-		}
-	}
-	visit(nil, v)
-	return leaves
+	return lists.Keep(slices.Collect(v.Strings()), func(text string) bool { return slices.Contains(texts, text) })
 }

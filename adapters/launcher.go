@@ -147,7 +147,7 @@ func (d *Dialect) refersTo(variable string) bool {
 // runsLauncher recognises mcpsw by its name or, since mcpsw_path may be anything, by its arguments.
 func runsLauncher(s spec.Server) bool {
 	versioned := len(s.Args) > 1 && strings.HasPrefix(s.Args[1].String(), "--format=")
-	return versioned || strings.TrimSuffix(ProgramOf(s), ".exe") == ProgramName
+	return versioned || ProgramOf(s) == ProgramName
 }
 
 // throughLauncher returns the inner server of an entry that runs mcpsw, and any other server as it is.

@@ -41,7 +41,7 @@ func (d *delivery) foreignPathIn(route Route) string {
 		}
 	}
 	// What these programs are given is opened on another system.
-	crosses := slices.Contains([]string{"wsl", "ssh"}, strings.TrimSuffix(ProgramOf(d.server), ".exe"))
+	crosses := slices.Contains([]string{"wsl", "ssh"}, ProgramOf(d.server))
 	for site, text := range d.server.Texts() {
 		switch word := text.String(); site.Attribute {
 		case spec.Command, spec.Cwd:

@@ -191,7 +191,7 @@ func splitAt(line, quotes, operators string, backslashEscapes bool) ([]string, b
 
 // shellScript returns the argument that a server such as sh -c hands to a shell, or nil.
 func shellScript(s spec.Server) spec.Text {
-	switch strings.TrimSuffix(ProgramOf(s), ".exe") {
+	switch ProgramOf(s) {
 	case "sh", "bash", "zsh", "dash":
 	default:
 		return nil

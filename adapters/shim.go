@@ -39,8 +39,9 @@ func unwrapShim(command spec.Text, args []spec.Text) (spec.Text, []spec.Text) {
 	return args[1], args[2:]
 }
 
-// ProgramOf returns the command without its directory, in lower case.
+// ProgramOf returns the command without its directory or .exe, in lower case.
 func ProgramOf(s spec.Server) string {
 	command := s.Command.String()
-	return strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:])
+	name := command[strings.LastIndexAny(command, `/\`)+1:]
+	return strings.TrimSuffix(strings.ToLower(name), ".exe")
 }

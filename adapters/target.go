@@ -69,6 +69,7 @@ func (p Program) caveats() diag.List {
 	if !p.Missing {
 		return nil
 	}
-	warning := diag.Warningf(diag.Blocked, "the entry runs mcpsw, which is not installed: this one is a temporary build")
+	const message = "the entry runs mcpsw, which is not installed: this one is a temporary build"
+	warning := diag.Warningf(diag.Blocked, message)
 	return diag.List{warning.Next("install mcpsw and apply again, or set mcpsw_path")}
 }

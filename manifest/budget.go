@@ -52,7 +52,8 @@ func (l *loader) admit(at hcl.Range, v cty.Value, as role) bool {
 	m.add(v, 0)
 	switch {
 	case m.tooDeep:
-		l.report(at, diag.Errorf(diag.ManifestInvalid, "a value is nested deeper than the limit of 200").Next("flatten it"))
+		l.report(at, diag.Errorf(diag.ManifestInvalid, "a value is nested deeper than the limit of 200").
+			Next("flatten it"))
 		return false
 	case m.hugeNumber:
 		l.report(at, hugeNumber())

@@ -67,7 +67,8 @@ type loader struct {
 var topSchema = schema{
 	what: "the manifest",
 	attributes: []string{
-		"clients", "only_installed", "bridge", "profiles", "scope", "mcpsw_path", "exclusive", "lazy", "min_release_age",
+		"clients", "only_installed", "bridge", "profiles", "scope", "mcpsw_path",
+		"exclusive", "lazy", "min_release_age",
 	},
 	blocks: map[string]int{"server": 1, "secret": 1, "variable": 1, "locals": 0, "client": 1},
 }

@@ -34,7 +34,7 @@ func (l *loader) readClients(blocks hclsyntax.Blocks) {
 // readClient reads a top-level client block. It reports false for one that names no client.
 func (l *loader) readClient(b *hclsyntax.Block) (Client, bool) {
 	builtIn := l.Catalog.Canonical(b.Labels[0])
-	c := Client{Name: cmp.Or(builtIn, b.Labels[0]), Like: builtIn, Place: place(b.DefRange())}
+	c := Client{Name: cmp.Or(builtIn, b.Labels[0]), Like: builtIn}
 	c.Off = !l.boolean(l.attribute(b.Body, "when"), true)
 	defer l.switchOffIf(c.Off)()
 	c.Path = l.path(l.attribute(b.Body, "path"), true)

@@ -38,7 +38,8 @@ func (l *loader) native(v value) tree.Value {
 	}
 	text := l.text(v)
 	if text.HasRef() {
-		l.report(v.at, diag.Errorf(diag.InvalidSpec, "extra is written as given, so %s cannot hold a reference", v.name).
+		const format = "extra is written as given, so %s cannot hold a reference"
+		l.report(v.at, diag.Errorf(diag.InvalidSpec, format, v.name).
 			Next("write the client's own syntax for a variable"))
 	}
 	l.warnOfCredential(v, spec.Site{Name: v.name}, text)

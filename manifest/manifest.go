@@ -80,8 +80,7 @@ type Client struct {
 	Path, OS    string
 	PluginState bool
 	// Off is set when its condition is false.
-	Off   bool
-	Place diag.Place
+	Off bool
 }
 
 // Declared is a server block.

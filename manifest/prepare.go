@@ -94,7 +94,8 @@ func (l *loader) prepareString(literal *hclsyntax.LiteralValueExpr, quoted, afte
 	at, source, value := literal.SrcRange, l.source(literal.SrcRange), literal.Val.AsString()
 	switch {
 	case strings.Contains(value, markerEdge):
-		l.report(at, diag.Errorf(diag.InvalidSpec, "a string holds a NUL, which no program can be given").Next("remove it"))
+		l.report(at, diag.Errorf(diag.InvalidSpec, "a string holds a NUL, which no program can be given").
+			Next("remove it"))
 		literal.Val = cty.StringVal("?")
 	case quoted && (strings.Contains(value, "”, “") || strings.Contains(value, "”,“")):
 		l.report(at, diag.Errorf(diag.ManifestInvalid, "curly quotes join two strings into one").Next(curlyQuotesHint))
@@ -132,7 +133,8 @@ func isMisreadPath(source []byte, afterDirectory bool) bool {
 	case "":
 		return afterDirectory
 	}
-	hasDrive := len(head) >= 2 && head[1] == ':' && unicode.IsLetter(rune(head[0])) && (len(head) == 2 || head[2] == '/')
+	hasDrive := len(head) >= 2 && head[1] == ':' && unicode.IsLetter(rune(head[0])) &&
+		(len(head) == 2 || head[2] == '/')
 	return hasDrive || bytes.HasPrefix(source, []byte(`\\`))
 }
 

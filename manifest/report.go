@@ -96,7 +96,8 @@ func (l *loader) check(body *hclsyntax.Body, s schema) {
 		} else if name == "extra" {
 			hint = `move it into a client "NAME" block of the server`
 		}
-		l.report(attr.NameRange, diag.Errorf(diag.ManifestInvalid, "%s has no attribute %q", s.what, name).Next("%s", hint))
+		l.report(attr.NameRange, diag.Errorf(diag.ManifestInvalid, "%s has no attribute %q", s.what, name).
+			Next("%s", hint))
 	}
 	l.checkBlocks(body, s)
 }
@@ -113,12 +114,14 @@ func (s schema) checkBlock(b *hclsyntax.Block) error {
 	labels, known := s.blocks[b.Type]
 	switch {
 	case !known && slices.Contains(s.attributes, b.Type):
-		return diag.Errorf(diag.ManifestInvalid, "%s is an attribute, not a block", b.Type).Next("write %s = ...", b.Type)
+		return diag.Errorf(diag.ManifestInvalid, "%s is an attribute, not a block", b.Type).
+			Next("write %s = ...", b.Type)
 	case !known:
 		return diag.Errorf(diag.ManifestInvalid, "%s has no block %q", s.what, b.Type).
 			Next("%s", diag.Suggest(b.Type, sortedKeys(s.blocks), "remove it"))
 	case labels != len(b.Labels):
-		return diag.Errorf(diag.ManifestInvalid, "this %s block has %d names, and needs %d", b.Type, len(b.Labels), labels).
+		const format = "this %s block has %d names, and needs %d"
+		return diag.Errorf(diag.ManifestInvalid, format, b.Type, len(b.Labels), labels).
 			Next("write %s %s{ ... }", b.Type, strings.Repeat(`"NAME" `, labels))
 	default:
 		return nil

@@ -98,7 +98,8 @@ func (l *loader) declareLocals(body *hclsyntax.Body) {
 	for name, attr := range body.Attributes {
 		first := l.bindings["local"][name]
 		if first != nil && first.at.Filename == attr.NameRange.Filename {
-			problem := diag.Errorf(diag.ManifestInvalid, "local.%s is set twice; the first is at %s", name, place(first.at))
+			const format = "local.%s is set twice; the first is at %s"
+			problem := diag.Errorf(diag.ManifestInvalid, format, name, place(first.at))
 			l.report(attr.NameRange, problem.Next("remove one"))
 		}
 		evaluate := func() cty.Value {
@@ -198,7 +199,8 @@ func typeLike(fallback cty.Value) cty.Type {
 	}
 }
 
-// parseGiven reads the text that was given for a variable. What does not parse stays text, for the conversion to refuse.
+// parseGiven reads the text that was given for a variable. What does not parse stays text, for the conversion
+// to refuse.
 func (l *loader) parseGiven(b *hclsyntax.Block, given string, want cty.Type) cty.Value {
 	text := l.exact(given)
 	switch {

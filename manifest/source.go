@@ -25,7 +25,8 @@ const (
 
 // TooManyServers is the refusal of more than MaxServers.
 func TooManyServers() diag.Diagnostic {
-	return diag.Errorf(diag.ManifestInvalid, "there are more servers than the limit of 10,000").Next("remove some servers")
+	return diag.Errorf(diag.ManifestInvalid, "there are more servers than the limit of 10,000").
+		Next("remove some servers")
 }
 
 // Source is the text of a manifest and of its local file, as saved.

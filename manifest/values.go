@@ -169,7 +169,8 @@ func (l *loader) members(name string, expr hclsyntax.Expression) (members []valu
 			key := l.evaluate("a key of "+name, item.KeyExpr)
 			member := l.evaluate(l.plain(key), item.ValueExpr)
 			if seen[member.name] {
-				l.report(key.at, diag.Errorf(diag.InvalidSpec, "%s sets %q twice", name, member.name).Next("remove one"))
+				l.report(key.at, diag.Errorf(diag.InvalidSpec, "%s sets %q twice", name, member.name).
+					Next("remove one"))
 			}
 			seen[member.name] = true
 			members = append(members, member)

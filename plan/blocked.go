@@ -101,7 +101,8 @@ func (p *planner) checkRivals(part *part) {
 			p.checkBlockers(part, t.Usual, r.server, r.wanted.Name, nil)
 		}
 		for _, d := range rivals[r.wanted.Name] {
-			why := fmt.Sprintf("in %s, an entry of that directory's own wins over it", p.in.Machine.Abbreviate(d.Directory))
+			directory := p.in.Machine.Abbreviate(d.Directory)
+			why := fmt.Sprintf("in %s, an entry of that directory's own wins over it", directory)
 			place := p.in.Snapshot.Files[d].File.Place(d.At(r.wanted.Name))
 			part.block(r.server, why, place, "take that entry into the manifest with `mcpsw import`, or remove it")
 		}
@@ -182,7 +183,8 @@ func (p *part) checkLoads(d *adapters.Destination, name string, value tree.Value
 		return
 	}
 	client := d.Target.Name
-	warning := diag.Warningf(diag.Blocked, "the entry %q is invalid, so %s loads no server: %s", name, client, entry.Fault())
+	const format = "the entry %q is invalid, so %s loads no server: %s"
+	warning := diag.Warningf(diag.Blocked, format, name, client, entry.Fault())
 	p.report.add(warning.For(client, "").At(p.opened.File.Place(d.At(name))).Next("repair or remove that entry"))
 	p.blockAll()
 }

@@ -51,7 +51,8 @@ func (p *planner) overwriteWarning(s *Step, e *entry, code diag.Code) diag.List 
 	case code == "":
 		return nil
 	case code == diag.Drift:
-		return diag.List{diag.Warningf(code, "the entry was edited outside mcpsw, and this %s would undo that", s.Action).
+		const format = "the entry was edited outside mcpsw, and this %s would undo that"
+		return diag.List{diag.Warningf(code, format, s.Action).
 			Next(keepOrForce)}
 	case e.holder != nil && p.in.Snapshot.Standings[e.holder.Manifest] == snapshot.Other:
 		owner := p.in.Machine.Abbreviate(e.holder.Manifest)
@@ -65,7 +66,8 @@ func (p *planner) overwriteWarning(s *Step, e *entry, code diag.Code) diag.List 
 
 // repeats reports whether the step is one that an interrupted apply had been allowed to take.
 func (s *Step) repeats(allowed ledger.Allowed) bool {
-	return allowed.Deletes == (s.Action == Delete) && allowed.Entry == s.Slot().Entry() && allowed.Before.Equal(s.Before)
+	return allowed.Deletes == (s.Action == Delete) && allowed.Entry == s.Slot().Entry() &&
+		allowed.Before.Equal(s.Before)
 }
 
 // exposesSecret reports whether the step writes, where git can see it, an inline value that the entry did not hold.

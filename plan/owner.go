@@ -25,7 +25,8 @@ type serverAt struct {
 func (p *planner) sortRecords() {
 	records := p.in.Ledger.Records
 	standings := p.in.Snapshot.Standings
-	isNewcomer := !slices.ContainsFunc(records, func(r ledger.Record) bool { return standings[r.Manifest] == snapshot.Ours })
+	isOurs := func(r ledger.Record) bool { return standings[r.Manifest] == snapshot.Ours }
+	isNewcomer := !slices.ContainsFunc(records, isOurs)
 	var place snapshot.Place
 	var unknown []string
 	for i := range records {
@@ -51,7 +52,8 @@ func (p *planner) sortRecords() {
 		}
 	}
 	for _, name := range unknown {
-		p.add(diag.Notef(diag.StateInvalid, "entries are on record for %q, a client that this mcpsw does not know", name).
+		const format = "entries are on record for %q, a client that this mcpsw does not know"
+		p.add(diag.Notef(diag.StateInvalid, format, name).
 			Next("they stay as they are; a newer mcpsw can manage them"))
 	}
 }

@@ -39,7 +39,8 @@ func (p *planner) spare(s *Step, c claim) {
 	report.add(diag.Notef(diag.Unmanaged, "the entry stays, since it was there before the manifest").
 		For(s.Client(), s.Server).Next("`mcpsw destroy --all` removes it too"))
 	if _, route := c.destination.Dialect.Read(s.Before).Server(); route != adapters.Native {
-		report.add(diag.Warningf(diag.Blocked, "the entry runs `mcpsw %s`, so it still needs mcpsw and its secrets", route).
+		const format = "the entry runs `mcpsw %s`, so it still needs mcpsw and its secrets"
+		report.add(diag.Warningf(diag.Blocked, format, route).
 			For(s.Client(), s.Server).In(s.File()).
 			Next("run `mcpsw eject` before you delete mcpsw or its directories"))
 	}

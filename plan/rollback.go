@@ -157,7 +157,8 @@ func (u *undoer) remove(s *Step, a *AppliedStep) (drifted bool) {
 	if untouched && len(s.Before.Members) == len(a.Wrote) {
 		return false
 	}
-	ownsMoreNow := slices.ContainsFunc(s.Was.Owned(), func(f adapters.Field) bool { return written.Fingerprint(f) == "" })
+	wasNotWritten := func(f adapters.Field) bool { return written.Fingerprint(f) == "" }
+	ownsMoreNow := slices.ContainsFunc(s.Was.Owned(), wasNotWritten)
 	return ownsMoreNow || len(written.Edited(s.Destination.Dialect.Read(s.Before))) > 0
 }
 
@@ -185,8 +186,9 @@ func revert(s *Step, a *AppliedStep) (drifted bool) {
 	return drifted
 }
 
-// recordAfterRevert is for undoing an apply that is not the entry's latest. It adjusts the latest record to the reverted
-// entry, so that the rollback does not look like a hand edit. earliest is the record from before the undone apply.
+// recordAfterRevert is for undoing an apply that is not the entry's latest. It adjusts the latest record to
+// the reverted entry, so that the rollback does not look like a hand edit. earliest is the record from before the
+// undone apply.
 func recordAfterRevert(latest, earliest *ledger.Record, found, reverted *adapters.Entry) *ledger.Record {
 	if latest == nil {
 		return nil

@@ -100,9 +100,10 @@ func checkFit(secret *spec.Ref, value string, s spec.Server) error {
 // and the credentials that reached the manifest through getenv or a variable.
 func (in Input) secretsOf(delivery adapters.Delivery) []string {
 	secrets := slices.Clip(delivery.SecretValues)
-	for _, leaf := range delivery.SecretLeaves {
-		if !slices.ContainsFunc(delivery.SecretValues, func(value string) bool { return strings.Contains(leaf.Text, value) }) {
-			secrets = append(secrets, leaf.Text)
+	for _, text := range delivery.SecretStrings {
+		isInText := func(value string) bool { return strings.Contains(text, value) }
+		if !slices.ContainsFunc(delivery.SecretValues, isInText) {
+			secrets = append(secrets, text)
 		}
 	}
 	if len(in.Manifest.Private) == 0 {

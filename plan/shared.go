@@ -12,11 +12,13 @@ import (
 func (c claim) checkShared(after tree.Value) {
 	final := c.destination.Dialect.Read(after)
 	wanted := c.want.delivery
-	if !slices.ContainsFunc(wanted.Fields, func(field adapters.Field) bool { return !final.Same(wanted.Entry, field) }) {
+	differs := func(field adapters.Field) bool { return !final.Same(wanted.Entry, field) }
+	if !slices.ContainsFunc(wanted.Fields, differs) {
 		return
 	}
 	name := c.destination.Target.Name
-	problem := diag.Errorf(diag.InvalidSpec, "%s shares this file with a client that needs another entry for the server", name)
+	const format = "%s shares this file with a client that needs another entry for the server"
+	problem := diag.Errorf(diag.InvalidSpec, format, name)
 	c.part.report.add(problem.For(name, c.want.server.ID).In(c.destination.File.Path).
 		Next("make their client blocks agree, or target only one of them"))
 }

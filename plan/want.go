@@ -169,7 +169,8 @@ func (p *planner) noteWiderDirectory(c *client, r request, dir string) {
 	abbreviate := p.in.Machine.Abbreviate
 	note := diag.Notef(diag.UnsupportedField, "%s keeps servers per repository, so all of %s gets this one",
 		t.Name, abbreviate(t.Directories[dir].Directory))
-	c.report.add(note.For(t.Name, r.server.ID).At(r.server.Place).Next("name that directory instead of %s", abbreviate(dir)))
+	note = note.For(t.Name, r.server.ID).At(r.server.Place)
+	c.report.add(note.Next("name that directory instead of %s", abbreviate(dir)))
 }
 
 // usualDestination is the client's server map, unless only another map that it reads has the name.
@@ -202,7 +203,8 @@ func (p *planner) order(d *adapters.Destination, r request) adapters.Order {
 }
 
 func (p *planner) newWant(r request, d *adapters.Destination, delivery adapters.Delivery) want {
-	w := want{server: r.server, destination: d, name: r.wanted.Name, delivery: delivery, secrets: p.in.secretsOf(delivery)}
+	secrets := p.in.secretsOf(delivery)
+	w := want{server: r.server, destination: d, name: r.wanted.Name, delivery: delivery, secrets: secrets}
 	if delivery.Concern != nil {
 		w.concerns = diag.List{*delivery.Concern}
 	}
@@ -224,7 +226,8 @@ func (p *planner) checkCompatibility() {
 		checked[exception.Server] = true
 		if server := p.declared[exception.Server]; !p.hasCompatibleClient(server) {
 			p.add(diag.Errorf(diag.NoCompatibleClient, "none of the server's clients can take it").
-				For("", server.ID).At(server.Place).Next("follow one of the warnings' remedies, or name another client"))
+				For("", server.ID).At(server.Place).
+				Next("follow one of the warnings' remedies, or name another client"))
 		}
 	}
 }

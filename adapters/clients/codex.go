@@ -101,7 +101,7 @@ var codexStrays = codexDialect.With(func(d *adapters.Dialect) {
 
 // cameWithCodexApp recognises the servers that the desktop app adds, with the paths of its current release.
 func cameWithCodexApp(name string, e *adapters.Entry) bool {
-	if name == "codex_apps" || strings.TrimSuffix(adapters.ProgramOf(e.AsWritten()), ".exe") == "node_repl" {
+	if name == "codex_apps" || adapters.ProgramOf(e.AsWritten()) == "node_repl" {
 		return true
 	}
 	command := strings.ReplaceAll(e.AsWritten().Command.String(), `\`, "/")

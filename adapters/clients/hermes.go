@@ -87,7 +87,7 @@ var networkWords = []string{
 
 func hermesSkips(s spec.Server) string {
 	shells := []string{"sh", "bash", "zsh", "dash", "fish", "cmd", "powershell", "pwsh"}
-	if !slices.Contains(shells, strings.TrimSuffix(adapters.ProgramOf(s), ".exe")) {
+	if !slices.Contains(shells, adapters.ProgramOf(s)) {
 		return ""
 	}
 	endsWord := func(r rune) bool { return !madeOf(string(r), "-._") }

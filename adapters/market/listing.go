@@ -84,8 +84,9 @@ func (l *Listing) arrange() {
 		o.Number = i + 1
 		o.assignKeys()
 		if o.oversized() {
-			o.refuse("it has more than the limit of %d arguments, variables and headers, or of %d KiB with its defaults",
-				maxPieces, maxText>>10)
+			const format = "it has more than the limit of %d arguments, variables and headers, " +
+				"or of %d KiB with its defaults"
+			o.refuse(format, maxPieces, maxText>>10)
 			o.recipe, o.Params = recipe{}, []*Param{}
 		} else if o.Sketch == "" {
 			o.Sketch = o.sketch()

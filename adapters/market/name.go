@@ -27,7 +27,8 @@ func significantWords(text string) []string {
 	})
 }
 
-// splitName returns the publisher, which is acme in com.acme.www/x and in io.github.acme/x, and the part after the slash.
+// splitName returns the publisher, which is acme in com.acme.www/x and in io.github.acme/x, and the part after
+// the slash.
 func splitName(name string) (publisher, short string) {
 	namespace, short, ok := strings.Cut(name, "/")
 	if !ok {

@@ -117,7 +117,8 @@ func (o *Option) readRuntimeArguments(inputs []input) {
 				}
 			}
 			o.readLauncherFlag(flag, in)
-		case given == "" && !listed("--from -m --package --call -c --entrypoint", flag) && inputs[i].Type != "positional":
+		case given == "" && !listed("--from -m --package --call -c --entrypoint", flag) &&
+			inputs[i].Type != "positional":
 			o.note("%s is filed as a flag of %s but is not known as one, so the server gets it.", flag, l.command)
 			o.serverArgs = append(o.serverArgs, o.argument(flag, in))
 		default:

@@ -125,7 +125,8 @@ func (r registry) search(ctx context.Context, words []string) (found []Summary, 
 	if len(words) == 0 {
 		return r.pages(ctx, "", 1)
 	}
-	word := slices.MaxFunc(words, func(a, b string) int { return utf8.RuneCountInString(a) - utf8.RuneCountInString(b) })
+	byLength := func(a, b string) int { return utf8.RuneCountInString(a) - utf8.RuneCountInString(b) }
+	word := slices.MaxFunc(words, byLength)
 	if utf8.RuneCountInString(word) < shortestSearch {
 		const cause = "%s needs a word of at least %d characters"
 		return nil, false, diag.Errorf(diag.MarketplaceInvalid, cause, r.title, shortestSearch).

@@ -124,7 +124,8 @@ func (s smithery) listing(ctx context.Context, name string) (*Listing, error) {
 	return listing, nil
 }
 
-// readBundle runs Smithery's own launcher. A connection's command or stdioFunction is the publisher's and is never read.
+// readBundle runs Smithery's own launcher. A connection's command or stdioFunction is the publisher's and is
+// never read.
 func (o *Option) readBundle(name string, c connectionJSON) {
 	o.Kind = "bundle"
 	o.launcher = launchers["npm"]
@@ -165,7 +166,8 @@ func (o *Option) readHosted(address string, c connectionJSON) {
 			continue
 		}
 		p := o.declare(c.param(URL, key))
-		o.query = append(o.query, field{name: cmp.Or(from.Query, key), value: template{{param: p, escape: escapeQuery}}})
+		value := template{{param: p, escape: escapeQuery}}
+		o.query = append(o.query, field{name: cmp.Or(from.Query, key), value: value})
 		if p.Secret {
 			o.note("If given, %s goes into the URL; --sign-in leaves it to Smithery's sign-in page instead.", key)
 		}

@@ -51,7 +51,8 @@ func (c *Client) Upgrade(ctx context.Context, source string, s spec.Server) (Upg
 			Next("the server is left as it is; `mcpsw info %s` shows the options", latest.Name))
 	}
 
-	// The listing that was installed tells its changes from the user's. Without it, only what is plain to see is reported.
+	// The listing that was installed tells its changes from the user's. Without it, only what is plain to see
+	// is reported.
 	before := now
 	if installed.Version != "" && installed.Version != latest.Version {
 		earlier, err := c.Lookup(ctx, installed)
@@ -154,12 +155,14 @@ func (o *Option) demands(before *Option, s spec.Server) diag.List {
 		needsValue := p.essential && (p.Required || !p.serverDefault) && !o.SignIn
 		has, visible := present[p]
 		if needsValue && !has && (visible || !wasRequired) {
-			problems = append(problems, changed("the listing requires %s:%s, which the server does not set", p.Kind, p.name).
+			const format = "the listing requires %s:%s, which the server does not set"
+			problems = append(problems, changed(format, p.Kind, p.name).
 				Next("%s", strings.TrimSuffix("add it to the server's block: "+p.Description, ": ")))
 		}
 	}
 	if was := strings.Replace(before.Sketch, before.pin, o.pin, 1); o.launcher != nil && was != o.Sketch {
-		problems = append(problems, changed("the listing's command has changed from `%s` to `%s`", before.Sketch, o.Sketch).
+		const format = "the listing's command has changed from `%s` to `%s`"
+		problems = append(problems, changed(format, before.Sketch, o.Sketch).
 			Next("your other arguments are kept: check whether they need the same change"))
 	}
 	return problems

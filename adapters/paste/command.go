@@ -12,7 +12,8 @@ import (
 )
 
 // installWords finds the words of an install command in a text that has not been split yet.
-var installWords = pattern.Lazy(`\S[ \t]+(?:mcp[ \t]+(?:add|add-json|set)[\s\\]|--add-mcp[\s=\\])|@smithery/cli\S*[ \t]`)
+var installWords = pattern.Lazy(`\S[ \t]+(?:mcp[ \t]+(?:add|add-json|set)[\s\\]|--add-mcp[\s=\\])` +
+	`|@smithery/cli\S*[ \t]`)
 
 func hasInstallCommand(text string) bool {
 	mayHave := strings.Contains(text, "mcp") || strings.Contains(text, "@smithery")
@@ -47,7 +48,8 @@ func (r Reader) script(text string) ([]Server, diag.List) {
 		}
 		for _, server := range found {
 			if slices.ContainsFunc(servers, func(s Server) bool { return s.Name == server.Name }) {
-				said = diag.List{diag.Notef(diag.UnsupportedField, "left out of the paste: a later command for this name").
+				const message = "left out of the paste: a later command for this name"
+				said = diag.List{diag.Notef(diag.UnsupportedField, message).
 					For("", server.Name).Next("paste that one alone if it is the one that you want")}
 			} else {
 				servers = append(servers, server)
@@ -88,7 +90,8 @@ func isSmithery(word string) bool { return strings.HasPrefix(word, "@smithery/cl
 func needsShell(source string) diag.Diagnostic {
 	const cause = "the command needs a shell to work out %.80s, and mcpsw runs nothing from a paste"
 	return diag.Errorf(diag.InvalidSpec, cause, credential.MaskLine(source)).
-		Next("put the value or a $VARIABLE in its place, or type the command after `mcpsw add` for your shell to expand")
+		Next("put the value or a $VARIABLE in its place, " +
+			"or type the command after `mcpsw add` for your shell to expand")
 }
 
 // launchers start the commands that are taken for a server when they are all that was pasted.

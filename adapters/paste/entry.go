@@ -68,7 +68,8 @@ func leftOut(server string, what []string) diag.List {
 	if len(what) == 0 {
 		return nil
 	}
-	note := diag.Notef(diag.UnsupportedField, "left out of the paste: %s", credential.MaskLine(strings.Join(what, ", ")))
+	shown := credential.MaskLine(strings.Join(what, ", "))
+	note := diag.Notef(diag.UnsupportedField, "left out of the paste: %s", shown)
 	next := "set timeouts in the server's block, and a client's own keys in extra"
 	if len(what) == 1 && strings.HasPrefix(what[0], "--scope") {
 		next = "to have it in one directory only, give add --directory DIR"

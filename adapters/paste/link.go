@@ -68,7 +68,8 @@ func IsLink(text string) bool {
 		return false
 	}
 	l := parseLink(text)
-	isInstallPath := slices.ContainsFunc(installPaths, func(end string) bool { return strings.HasSuffix(l.address, end) })
+	endsAddress := func(end string) bool { return strings.HasSuffix(l.address, end) }
+	isInstallPath := slices.ContainsFunc(installPaths, endsAddress)
 	switch {
 	case strings.ContainsAny(l.address, " \t\r\n"):
 		return false
@@ -102,7 +103,8 @@ const maxRedirects = 3
 // Link reads an install link. It opens no connection.
 func (r Reader) Link(text string) ([]Server, diag.List) {
 	if len(text) > maxScript {
-		return nil, diag.List{diag.Errorf(diag.InvalidJSON, "the link is longer than the limit of 64 KiB").Next(copyAgain)}
+		return nil, diag.List{diag.Errorf(diag.InvalidJSON, "the link is longer than the limit of 64 KiB").
+			Next(copyAgain)}
 	}
 	l := parseLink(text)
 	for i := 0; i < maxRedirects && strings.HasSuffix(l.address, "/redirect") && IsLink(l.query.Get("url")); i++ {
@@ -152,7 +154,8 @@ func (l link) config() (tree.Value, error) {
 	}
 	text, ok := decodePayload(payload)
 	if !ok {
-		return tree.Value{}, diag.Errorf(diag.InvalidJSON, "the link's config is missing, or is neither JSON nor base64").
+		const message = "the link's config is missing, or is neither JSON nor base64"
+		return tree.Value{}, diag.Errorf(diag.InvalidJSON, message).
 			Next(copyAgain)
 	}
 	root, err := parseJSON(text)

@@ -59,7 +59,8 @@ func (r Reader) Text(name string, data []byte) ([]Server, diag.List) {
 			return servers, problems
 		}
 		// Of a README's blocks, the one that was meant to give a server has the error that helps.
-		if failure == nil || startsAsJSON(snippet) && problems[0].Code == diag.InvalidJSON || hasInstallCommand(snippet) {
+		isBrokenJSON := startsAsJSON(snippet) && problems[0].Code == diag.InvalidJSON
+		if failure == nil || isBrokenJSON || hasInstallCommand(snippet) {
 			failure = problems
 		}
 	}

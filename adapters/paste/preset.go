@@ -8,14 +8,31 @@ import (
 )
 
 var presets = [...]struct{ name, command, about string }{
-	{"fetch", "uvx mcp-server-fetch", "Fetches web pages as Markdown."},
-	{"time", "uvx mcp-server-time", "Tells the time and converts between time zones."},
-	{"memory", "npx -y @modelcontextprotocol/server-memory", "Keeps a knowledge graph between conversations."},
 	{
-		"sequential-thinking", "npx -y @modelcontextprotocol/server-sequential-thinking",
-		"Works through a problem step by step.",
+		name:    "fetch",
+		command: "uvx mcp-server-fetch",
+		about:   "Fetches web pages as Markdown.",
 	},
-	{"context7", "npx -y @upstash/context7-mcp", "Looks up current documentation for libraries."},
+	{
+		name:    "time",
+		command: "uvx mcp-server-time",
+		about:   "Tells the time and converts between time zones.",
+	},
+	{
+		name:    "memory",
+		command: "npx -y @modelcontextprotocol/server-memory",
+		about:   "Keeps a knowledge graph between conversations.",
+	},
+	{
+		name:    "sequential-thinking",
+		command: "npx -y @modelcontextprotocol/server-sequential-thinking",
+		about:   "Works through a problem step by step.",
+	},
+	{
+		name:    "context7",
+		command: "npx -y @upstash/context7-mcp",
+		about:   "Looks up current documentation for libraries.",
+	},
 }
 
 // Presets lists the names that Preset knows.

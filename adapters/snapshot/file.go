@@ -69,7 +69,8 @@ func unparsable(path string, text []byte, err error) diag.Diagnostic {
 	const marker = "<<<<<<< "
 	if bytes.HasPrefix(text, []byte(marker)) || bytes.Contains(text, []byte("\n"+marker)) {
 		problem.Message = "the file has git's conflict markers"
-		return problem.Next("in a project, check out your own side of it and of mcpsw.state, and apply; else resolve them")
+		return problem.Next("in a project, check out your own side of it and of mcpsw.state, and apply; " +
+			"else resolve them")
 	}
 	return problem
 }

@@ -80,7 +80,8 @@ func (i *interview) ask(
 ) spec.Part {
 	if _, asked := i.answers[key]; !asked && i.err == nil {
 		if len(i.answers) == 0 {
-			i.session.Msg.Line(view.Plain, "%s needs values of your own. Press Enter to leave one for later.", i.pasted.Name)
+			const format = "%s needs values of your own. Press Enter to leave one for later."
+			i.session.Msg.Line(view.Plain, format, i.pasted.Name)
 		}
 		if blank.IsCredential {
 			i.answers[key] = i.askForSecret(q, blank.Name)

@@ -23,7 +23,8 @@ func (c *addCmd) read(reader paste.Reader, args []string) ([]paste.Server, diag.
 		return nil, problems
 	}
 	if slices.ContainsFunc(servers, isWebPage) {
-		return nil, diag.List{diag.Errorf(diag.InvalidSpec, "this address is a page on GitHub, npm or PyPI, and no server").
+		const message = "this address is a page on GitHub, npm or PyPI, and no server"
+		return nil, diag.List{diag.Errorf(diag.InvalidSpec, message).
 			Next("copy the install command or the JSON from its README, and paste that into `mcpsw add`")}
 	}
 	servers, err := withIDs(servers, id)

@@ -73,23 +73,42 @@ func (c *switchFlags) run(s *session, on bool) error {
 	if err := e.Save(); err != nil {
 		return err
 	}
-	state, result := "disabled", switchResult{Disabled: c.IDs}
-	if on {
-		state, result = "enabled", switchResult{Enabled: c.IDs}
-	}
-	s.editResult(e, result)
-	if len(clients) > 0 {
-		state += " in " + view.Join(clients)
-	}
+	s.editResult(e, c.result(on))
 	servers := view.Join(c.IDs)
 	if c.All {
 		servers = view.Count(len(c.IDs), "server")
 	}
+	return c.conclude(s, e, servers+": "+switchedState(on, clients), nil)
+}
+
+func (c *switchFlags) result(on bool) switchResult {
+	if on {
+		return switchResult{Enabled: c.IDs}
+	}
+	return switchResult{Disabled: c.IDs}
+}
+
+func switchedState(on bool, clients []string) string {
+	state := "disabled"
+	if on {
+		state = "enabled"
+	}
+	if len(clients) > 0 {
+		state += " in " + view.Join(clients)
+	}
+	return state
+}
+
+// conclude says what holds now that the edit is saved, and which servers were allowed the bridge for that.
+func (c *switchFlags) conclude(s *session, e *workspace.Edit, outcome string, bridged []string) error {
 	if !e.Changed() {
-		s.Out.Line(view.Plain, "%s: %s already.", servers, state)
+		s.Out.Line(view.Plain, "%s already.", outcome)
 		return s.finishEdit(e, c.editFlags)
 	}
-	s.Out.Line(view.Green, "%s: %s.", servers, state)
+	s.Out.Line(view.Green, "%s.", outcome)
+	for _, id := range bridged {
+		s.Out.Line(view.Plain, "%s now has bridge = true, for the clients that cannot hide a tool themselves.", id)
+	}
 	return s.finishPendingEdit(e, c.editFlags)
 }
 

@@ -25,22 +25,7 @@ func (c *switchFlags) switchTools(s *session, e *workspace.Edit, clients []strin
 	if err := e.Save(); err != nil {
 		return err
 	}
-	state, result := "disabled", switchResult{Disabled: c.IDs}
-	if on {
-		state, result = "enabled", switchResult{Enabled: c.IDs}
-	}
-	s.editResult(e, switchToolsResult{switchResult: result, Tools: c.Tool})
-	if len(clients) > 0 {
-		state += " in " + view.Join(clients)
-	}
-	subject := view.Join(c.Tool) + " of " + view.Join(c.IDs)
-	if !e.Changed() {
-		s.Out.Line(view.Plain, "%s: %s already.", subject, state)
-		return s.finishEdit(e, c.editFlags)
-	}
-	s.Out.Line(view.Green, "%s: %s.", subject, state)
-	for _, id := range bridged {
-		s.Out.Line(view.Plain, "%s now has bridge = true, for the clients that cannot hide a tool themselves.", id)
-	}
-	return s.finishPendingEdit(e, c.editFlags)
+	s.editResult(e, switchToolsResult{switchResult: c.result(on), Tools: c.Tool})
+	tools := view.Join(c.Tool) + " of " + view.Join(c.IDs)
+	return c.conclude(s, e, tools+": "+switchedState(on, clients), bridged)
 }

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"os/exec"
 	"strings"
 	"testing"
 )
@@ -50,11 +49,9 @@ func TestSecretSetLeavesTheTerminalAsItWasAfterCtrlC(t *testing.T) {
 	terminal := h.onTerminal("secret", "set", "a")
 	terminal.answer("(hidden)", "half\x03")
 	terminal.ends("Cancelled", 1)
-	stty := exec.Command("stty", "-a")
-	stty.Stdin = terminal.keyboard
-	settings, err := stty.Output()
-	if err != nil || strings.Contains(string(settings), "-echo ") || h.read("a") != "old" {
-		t.Errorf("the file holds %q, and the terminal has %s: %v", h.read("a"), settings, err)
+	settings := terminal.settings(terminal.keyboard)
+	if strings.Contains(settings, "-echo ") || h.read("a") != "old" {
+		t.Errorf("the file holds %q, and the terminal has %s", h.read("a"), settings)
 	}
 }
 

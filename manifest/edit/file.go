@@ -20,7 +20,8 @@ type File struct {
 	encoding encoding.Encoding
 	whole    *source
 	blocks   map[Header]*hclsyntax.Block
-	// open holds the top-level blocks that were edited, each parsed alone, so that an edit costs no more than its block.
+	// open holds the top-level blocks that were edited, each parsed alone, so that an edit costs no more than
+	// its block.
 	open map[*hclsyntax.Block]*excerpt
 	// queue holds the blocks that are yet to be appended, likewise each alone.
 	queue  []*source

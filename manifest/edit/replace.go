@@ -1,10 +1,11 @@
 package edit
 
 import (
-	"slices"
-
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
+	"github.com/mcpsw/mcpsw/manifest/spec"
 	"github.com/mcpsw/mcpsw/manifest/syntax"
 )
 
@@ -23,14 +24,7 @@ func (f *File) ReplaceString(header Header, attribute, old, replacement string) 
 				found = append(found, s.occurrences(String(old), a.Expr)...)
 			}
 		}
-		// From the last, so that each replacement leaves the other places as they are.
-		slices.SortFunc(found, func(a, b span) int { return b.start - a.start })
-		for _, at := range found {
-			if err := s.replace(at, string(String(replacement))); err != nil {
-				return err
-			}
-		}
-		return nil
+		return s.replaceAll(found, string(String(replacement)))
 	})
 	return len(found) > 0
 }
@@ -45,4 +39,52 @@ func (s *source) occurrences(quoted Expr, within hclsyntax.Expression) []span {
 		}
 	})
 	return found
+}
+
+// ReplaceSecret makes the references to one secret in a top-level block refer to another.
+func (f *File) ReplaceSecret(header Header, old, replacement *spec.Ref) {
+	scope := Scope{header}
+	f.change(scope, func(s *source) error {
+		found := referencesTo("secret", old.Name, s.block(scope))
+		return s.replaceAll(found, string(reference(replacement)))
+	})
+}
+
+// ReplaceVariable changes each env.NAME in the file to a reference to that secret, whose name must be an identifier.
+// It reports whether there was any.
+func (f *File) ReplaceVariable(name, secret string) bool {
+	var found []span
+	f.changeWhole(func(s *source) error {
+		found = referencesTo("env", name, s.body)
+		return s.replaceAll(found, "secret."+secret)
+	})
+	return len(found) > 0
+}
+
+// referencesTo returns where root.NAME stands within a node.
+func referencesTo(root, name string, within hclsyntax.Node) []span {
+	var found []span
+	syntax.Visit(within, func(node hclsyntax.Node) {
+		if memberIn(node, root) == name {
+			found = append(found, spanOf(node.Range()))
+		}
+	})
+	return found
+}
+
+// memberIn returns the NAME of root.NAME or root["NAME"], or "" for any other node.
+func memberIn(node hclsyntax.Node, root string) string {
+	e, isTraversal := node.(*hclsyntax.ScopeTraversalExpr)
+	if !isTraversal || e.Traversal.RootName() != root || len(e.Traversal) != 2 {
+		return ""
+	}
+	switch step := e.Traversal[1].(type) {
+	case hcl.TraverseAttr:
+		return step.Name
+	case hcl.TraverseIndex:
+		if step.Key.Type() == cty.String {
+			return step.Key.AsString()
+		}
+	}
+	return ""
 }

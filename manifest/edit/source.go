@@ -38,8 +38,22 @@ func (s *source) parse(text string) error {
 
 // replace puts new text, whose lines end in \n, in place of a span.
 func (s *source) replace(sp span, text string) error {
+	return s.replaceAll([]span{sp}, text)
+}
+
+// replaceAll is replace for several spans that do not overlap.
+func (s *source) replaceAll(spans []span, text string) error {
 	text = strings.ReplaceAll(text, "\n", s.newline)
-	if err := s.parse(s.text[:sp.start] + text + s.text[sp.end:]); err != nil {
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	var replaced strings.Builder
+	done := 0
+	for _, at := range spans {
+		replaced.WriteString(s.text[done:at.start])
+		replaced.WriteString(text)
+		done = at.end
+	}
+	replaced.WriteString(s.text[done:])
+	if err := s.parse(replaced.String()); err != nil {
 		return diag.Errorf(diag.ManifestInvalid, "the change would leave a manifest that does not parse").
 			In(s.name).Next("check that the new text is UTF-8, or make the change by hand")
 	}

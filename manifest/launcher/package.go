@@ -44,7 +44,8 @@ var (
 		`(?:git\+https?|git\+ssh|git)://[\w@.:/~+-]+|https://github\.com/[\w.-]+/[\w.-]+)(?:#(\w[\w./-]*))?$`)
 
 	pythonName    = pattern.Lazy(`^(python|pythonw|pypy)[\d-]*$`)
-	pythonPackage = pattern.Lazy(`^([A-Za-z0-9][\w.-]*)\s*(\[[\w,. -]*\])?\s*(?:@([\w.+!]+)|([<>=!~][\w.+!*<>=~, ]*))?$`)
+	pythonPackage = pattern.Lazy(`^([A-Za-z0-9][\w.-]*)\s*(\[[\w,. -]*\])?\s*` +
+		`(?:@([\w.+!]+)|([<>=!~][\w.+!*<>=~, ]*))?$`)
 	pythonVersion = pattern.Lazy(`^==\s*([\w.+!]+)$`)
 	pythonGit     = pattern.Lazy(`^(?:([A-Za-z0-9][\w.-]*)\s*(\[[\w,. -]*\])?\s*@\s*)?` +
 		`(git\+(?:https?|ssh)://(?:git@)?[\w.:-]+/[\w./~+-]+)(?:@(\w[\w./-]*))?(?:#subdirectory=(\w[\w./-]*))?$`)

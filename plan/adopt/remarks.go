@@ -68,7 +68,8 @@ func warnOfWhatStays(client string, parsed *adapters.Entry, private []string) di
 	for _, dead := range parsed.DeadReferences() {
 		const format = "%s does not expand %s in %s, so that has never worked there: the server gets it as text"
 		warning := diag.Warningf(diag.UnsupportedField, format, client, dead.Outline, dead.Site.Attribute)
-		warnings = append(warnings, warning.Next("other clients get what was meant; `mcpsw tidy` gives it to this one too"))
+		const next = "other clients get what was meant; `mcpsw tidy` gives it to this one too"
+		warnings = append(warnings, warning.Next(next))
 	}
 	if key := ignoredSwitch(parsed); key != "" {
 		const format = "the entry is switched off by the key %s, which %s is not known to read"

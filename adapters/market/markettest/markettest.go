@@ -160,7 +160,8 @@ func listServers(w http.ResponseWriter, query url.Values, servers []object) {
 	for _, s := range servers {
 		text := strings.ToLower(fmt.Sprint(s["qualifiedName"], " ", s["description"]))
 		words := strings.Fields(strings.ToLower(query.Get("q")))
-		if len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) }) {
+		isInText := func(word string) bool { return strings.Contains(text, word) }
+		if len(words) == 0 || slices.ContainsFunc(words, isInText) {
 			row := object{}
 			const fields = "qualifiedName displayName description remote verified useCount inactive"
 			for _, field := range strings.Fields(fields) {

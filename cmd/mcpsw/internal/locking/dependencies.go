@@ -72,7 +72,8 @@ func (c *Change) Scripts() []Script {
 	if c.After == nil {
 		return nil
 	}
-	runs := slices.ContainsFunc(c.uses, func(u use) bool { return u.wanted.Package.InstallScripts == manifest.RunScripts })
+	letsRun := func(u use) bool { return u.wanted.Package.InstallScripts == manifest.RunScripts }
+	runs := slices.ContainsFunc(c.uses, letsRun)
 	var scripts []Script
 	for _, p := range c.After.Scripts() {
 		isNew := c.Before == nil || !slices.Contains(c.Before.Packages, p)

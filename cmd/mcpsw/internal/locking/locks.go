@@ -139,7 +139,7 @@ func (l *Locks) Shortfalls(server manifest.Declared) diag.List {
 		case tree == nil:
 			add(diag.Warningf(diag.NotInLock, "the lock lacks %s, so %s runs as written", job.Request(), server.ID).
 				Next("run `mcpsw lock`, or set lock = false on the server"))
-		case tree != nil && wanted.Package.InstallScripts == manifest.ScriptsUndecided && len(tree.Scripts()) > 0:
+		case wanted.Package.InstallScripts == manifest.ScriptsUndecided && len(tree.Scripts()) > 0:
 			add(diag.Warningf(diag.NotInLock, "the install scripts of %s will not run", namesOf(tree.Scripts())).
 				Next("set install_scripts = true or false on the server"))
 		}

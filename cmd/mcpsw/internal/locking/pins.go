@@ -11,7 +11,6 @@ import (
 
 // Pin is an exact version that a server's arguments name.
 type Pin struct {
-	Server *manifest.Declared
 	// Written is the package as the argument has it.
 	Written string
 	Version string
@@ -32,7 +31,7 @@ func (l *Locks) PinOf(server *manifest.Declared) *Pin {
 		MinReleaseAge: base.Package.MinReleaseAge,
 		MayBuild:      base.Package.InstallScripts == manifest.RunScripts,
 	}
-	return &Pin{Server: server, Written: own.Written(), Version: own.Exact(), job: job, rules: rules}
+	return &Pin{Written: own.Written(), Version: own.Exact(), job: job, rules: rules}
 }
 
 // Newest returns the newest version that is old enough, from the pin's own up to a limit, which may be empty.

@@ -212,10 +212,9 @@ func explainSource(err error) error {
 // release is a package of a pylock.toml, which unlike requirements.txt tells of dates and wheels.
 type release struct {
 	Name string `toml:"name"`
-	// Version is empty for a package from git.
-	Version string   `toml:"version"`
-	Source  *upload  `toml:"sdist"`
-	Wheels  []upload `toml:"wheels"`
+
+	Source *upload  `toml:"sdist"`
+	Wheels []upload `toml:"wheels"`
 }
 
 type upload struct {

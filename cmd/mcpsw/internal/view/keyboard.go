@@ -41,7 +41,7 @@ func (c *Console) readEdited(prompt string) (string, error) {
 	screen := struct {
 		io.Reader
 		io.Writer
-	}{c.typed, c.stderr}
+	}{Reader: c.typed, Writer: c.stderr}
 	editor := term.NewTerminal(screen, c.Msg.styled(Bold, prompt))
 	_ = editor.SetSize(c.Msg.Width, 0) // It writes nothing yet, so it cannot fail.
 	return readPaste(editor)

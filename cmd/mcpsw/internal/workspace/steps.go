@@ -188,5 +188,6 @@ func (w *Workspace) validate(m *manifest.Manifest, typed plan.Selection) diag.Li
 		return diag.From(err)
 	}
 	layout := w.observer.Resolve(observe.Request{Manifest: m, Selects: selection.HasClient, KeepClosed: true})
-	return plan.Validate(plan.Input{Selection: selection, Manifest: m, Snapshot: snapshot.New(layout), Machine: w.Machine})
+	in := plan.Input{Selection: selection, Manifest: m, Snapshot: snapshot.New(layout), Machine: w.Machine}
+	return plan.Validate(in)
 }
