@@ -19,7 +19,7 @@ type Abilities struct {
 func (d *Dialect) Abilities() Abilities {
 	a := Abilities{Attributes: []string{}, References: d.referenceExample()}
 	for _, transport := range []spec.Transport{spec.Stdio, spec.HTTP, spec.SSE} {
-		if d.Speaks(transport) {
+		if d.speaks(transport) {
 			a.Transports = append(a.Transports, transport)
 		}
 	}

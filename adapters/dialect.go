@@ -187,8 +187,8 @@ func (d *Dialect) OnWindows() *Dialect {
 	})
 }
 
-// Speaks reports whether the client has the transport.
-func (d *Dialect) Speaks(transport spec.Transport) bool {
+// speaks reports whether the client has the transport.
+func (d *Dialect) speaks(transport spec.Transport) bool {
 	_, speaks := d.kindOf(transport)
 	return speaks
 }

@@ -136,8 +136,8 @@ type Package struct {
 	MinReleaseAge    time.Duration
 }
 
-// DefaultMinReleaseAge holds where the manifest sets no min_release_age.
-const DefaultMinReleaseAge = 24 * time.Hour
+// defaultMinReleaseAge holds where the manifest sets no min_release_age.
+const defaultMinReleaseAge = 24 * time.Hour
 
 // Scripts is the decision about a package's install scripts.
 type Scripts int

@@ -95,7 +95,7 @@ func (l *loader) timeout(v value) time.Duration {
 // age converts min_release_age, which may also be zero or a number of days.
 func (l *loader) age(v value) time.Duration {
 	if !v.usable() {
-		return DefaultMinReleaseAge
+		return defaultMinReleaseAge
 	}
 	text := l.plain(v)
 	if number, inDays := strings.CutSuffix(text, "d"); inDays {

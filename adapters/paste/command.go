@@ -106,7 +106,7 @@ func (r Reader) bareServer(text string) ([]Server, diag.List, bool) {
 	words := commands[0].words
 	e := entryBuilder{}
 	switch {
-	case len(words) == 1 && spec.HasWebScheme(words[0]) && !IsLink(words[0]):
+	case len(words) == 1 && spec.HasWebScheme(words[0]) && !isLink(words[0]):
 		e.set("url", words[0])
 	case len(words) == 1 || !slices.Contains(launchers, words[0]) || isPreparation(words[1]):
 		return nil, nil, false

@@ -60,8 +60,8 @@ var installPaths = []string{
 	"vscode.dev/redirect", "://v1/import",
 }
 
-// IsLink reports whether text is an install link, as opposed to an ID or a server's own address.
-func IsLink(text string) bool {
+// isLink reports whether text is an install link, as opposed to an ID or a server's own address.
+func isLink(text string) bool {
 	text = strings.TrimSpace(text)
 	scheme, _, hasScheme := strings.Cut(strings.TrimPrefix(text, "<"), ":")
 	if !hasScheme || scheme == "" || strings.Trim(strings.ToLower(scheme), "abcdefghijklmnopqrstuvwxyz+-") != "" {
@@ -100,14 +100,14 @@ func (l link) holdsServer() bool {
 // maxRedirects is how many links may stand within one another.
 const maxRedirects = 3
 
-// Link reads an install link. It opens no connection.
-func (r Reader) Link(text string) ([]Server, diag.List) {
+// link reads an install link. It opens no connection.
+func (r Reader) link(text string) ([]Server, diag.List) {
 	if len(text) > maxScript {
 		return nil, diag.List{diag.Errorf(diag.InvalidJSON, "the link is longer than the limit of 64 KiB").
 			Next(copyAgain)}
 	}
 	l := parseLink(text)
-	for i := 0; i < maxRedirects && strings.HasSuffix(l.address, "/redirect") && IsLink(l.query.Get("url")); i++ {
+	for i := 0; i < maxRedirects && strings.HasSuffix(l.address, "/redirect") && isLink(l.query.Get("url")); i++ {
 		l = parseLink(l.query.Get("url"))
 	}
 	root, err := l.server()

@@ -63,7 +63,7 @@ func inlineSnippets(text string) []string {
 	var snippets []string
 	for _, match := range inlineCode().FindAllStringSubmatch(text, maxSnippets*maxSnippets) {
 		code := match[1] + match[2] + match[3]
-		if len(snippets) < maxSnippets && (IsLink(code) || hasInstallCommand(code)) {
+		if len(snippets) < maxSnippets && (isLink(code) || hasInstallCommand(code)) {
 			snippets = append(snippets, code)
 		}
 	}

@@ -34,13 +34,13 @@ func isServer(v tree.Value) bool {
 func normalised(v tree.Value) tree.Value {
 	// Without a name beside it, a key called config is more likely a server of that name.
 	if nameIn(v) != "" && isServer(v.Get("config")) {
-		v = opened(v, "config")
+		v = unwrapped(v, "config")
 	}
 	for _, envelope := range []string{"server", "transport", "requestOptions"} {
-		v = opened(v, envelope)
+		v = unwrapped(v, envelope)
 	}
 	if v.Get("command").Kind == tree.Map {
-		v = renamed(opened(v, "command"), "path", "command")
+		v = renamed(unwrapped(v, "command"), "path", "command")
 	}
 	isStreamable := v.Get("httpUrl").Exists()
 	for _, names := range synonyms {
@@ -78,8 +78,8 @@ func renamedAll(v tree.Value, keys []adapters.Key, to string) tree.Value {
 	return v
 }
 
-// opened puts the members of the map under a key in the place of that key.
-func opened(v tree.Value, key string) tree.Value {
+// unwrapped puts the members of the map under a key in the place of that key.
+func unwrapped(v tree.Value, key string) tree.Value {
 	inner := v.Get(key)
 	if inner.Kind != tree.Map || len(inner.Members) > maxKeys {
 		return v

@@ -76,12 +76,12 @@ func (r Reader) Text(name string, data []byte) ([]Server, diag.List) {
 func IsSnippet(line string) bool {
 	line = strings.TrimSpace(line)
 	isJSON := strings.HasPrefix(line, "{") || strings.HasPrefix(line, `"`) && strings.Contains(line, "{")
-	return isJSON || IsLink(line) || hasInstallCommand(line) || isFence(line) || strings.HasPrefix(line, "[")
+	return isJSON || isLink(line) || hasInstallCommand(line) || isFence(line) || strings.HasPrefix(line, "[")
 }
 
 func (r Reader) snippet(name, text string) ([]Server, diag.List) {
-	if IsLink(text) {
-		return r.Link(text)
+	if isLink(text) {
+		return r.link(text)
 	}
 	root, err := parseJSON(text)
 	if err == nil {

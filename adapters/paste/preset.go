@@ -35,8 +35,8 @@ var presets = [...]struct{ name, command, about string }{
 	},
 }
 
-// Presets lists the names that Preset knows.
-func Presets() []string {
+// presetNames lists the names that Preset knows.
+func presetNames() []string {
 	names := make([]string, len(presets))
 	for i, p := range presets {
 		names[i] = p.name
@@ -54,5 +54,5 @@ func Preset(name string) ([]Server, diag.List) {
 		}
 	}
 	return nil, diag.List{diag.Errorf(diag.ServerNotFound, "there is no preset %q", name).
-		Next("%s", diag.Suggest(name, Presets(), "the presets are "+strings.Join(Presets(), ", ")))}
+		Next("%s", diag.Suggest(name, presetNames(), "the presets are "+strings.Join(presetNames(), ", ")))}
 }

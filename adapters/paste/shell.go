@@ -41,7 +41,7 @@ func replacer(from, to []string) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-func mended(script string) string {
+func repairedScript(script string) string {
 	hide := replacer(signs, standIns).Replace
 	script = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(script)
 	script = continuation().ReplaceAllStringFunc(script, func(end string) string {
@@ -73,7 +73,7 @@ func (r Reader) commandsIn(script string) ([]shellCommand, error) {
 	if strings.ContainsAny(script, "“”") {
 		return nil, diag.Errorf(diag.InvalidSpec, "the command has curly quotes").Next(curlyQuotesHint)
 	}
-	script = mended(script)
+	script = repairedScript(script)
 	if strings.HasSuffix(strings.TrimSpace(script), ` \`) {
 		return nil, diag.Errorf(diag.InvalidSpec, "the command's last line asks for another").Next(copyAllLines)
 	}

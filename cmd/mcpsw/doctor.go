@@ -83,21 +83,21 @@ func (f *examineFlags) examine(s *session) ([]doctor.Report, diag.List, error) {
 // obtainConsent shows what the person has not vouched for, and asks before it is run. With nobody to ask, a manifest
 // that may be a stranger's stops the command, and an entry that is not the manifest's is left untried.
 func (f *examineFlags) obtainConsent(s *session, w *workspace.Workspace, checkup *workspace.Checkup) error {
-	unvouched := checkup.Unvouched()
-	if f.Yes || len(unvouched) == 0 {
+	needingConsent := checkup.NeedingConsent()
+	if f.Yes || len(needingConsent) == 0 {
 		return nil
 	}
 	isDeclared := func(subject *doctor.Subject) bool { return subject.Origin == doctor.Declared }
-	isNew := slices.ContainsFunc(unvouched, isDeclared)
+	isNew := slices.ContainsFunc(needingConsent, isDeclared)
 	switch {
 	case isNew:
-		return s.trustManifest(w, unvouched)
+		return s.trustManifest(w, needingConsent)
 	case !s.Interactive():
-		checkup.LeaveUntried(unvouched)
+		checkup.LeaveUntried(needingConsent)
 		return nil
 	}
 	s.Msg.Line(view.Plain, "These entries are not the manifest's. This would run or contact:")
-	s.Msg.Exposure(unvouched, w.Manifest.Private)
+	s.Msg.Exposure(needingConsent, w.Manifest.Private)
 	return s.Confirm("Go on?")
 }
 

@@ -50,7 +50,7 @@ func (c *initCmd) Run(s *session) error {
 	showTaken(s, outcome)
 	result := importResultOf(outcome)
 	if c.Tidy || c.Everywhere {
-		result.Edits, err = s.tidy(e, workspace.Tidying{Shorten: c.Tidy, Everywhere: c.Everywhere}, c.Yes)
+		result.Edits, err = s.tidy(e, workspace.TidyScope{Shorten: c.Tidy, Everywhere: c.Everywhere}, c.Yes)
 		if err != nil {
 			return err
 		}

@@ -33,8 +33,8 @@ func (f checkFlags) validate(edit editFlags) error {
 	}
 }
 
-// verdict ends a check that has found something to change.
-func (f checkFlags) verdict() error {
+// changesFound ends a check that has found something to change.
+func (f checkFlags) changesFound() error {
 	if f.DetailedExitcode {
 		return changesPending
 	}
@@ -100,7 +100,7 @@ func (c *lockCmd) check(s *session, update *locking.Update) error {
 	}
 	if update.Pending() {
 		s.Out.Line(view.Plain, "The lock is out of date: run `mcpsw lock`.")
-		return c.verdict()
+		return c.changesFound()
 	}
 	s.Out.Line(view.Green, "The lock is up to date.")
 	return nil

@@ -32,15 +32,15 @@ func (s *session) reviewLock(e *workspace.Edit, scope locking.Scope, agreed bool
 
 // trustSettings asks before a manifest that may be a stranger's gets to steer npm or uv.
 func (r *lockReview) trustSettings() error {
-	steering := r.update.Steering()
-	if r.agreed || len(steering) == 0 {
+	risky := r.update.RiskyServers()
+	if r.agreed || len(risky) == 0 {
 		return nil
 	}
 	if applied, err := r.edit.Workspace.Applied(); err != nil || applied {
 		return err
 	}
 	const warning = "This manifest was never applied here, and resolving %s can run code or read secrets."
-	r.session.Msg.Line(view.Plain, warning, view.Join(steering))
+	r.session.Msg.Line(view.Plain, warning, view.Join(risky))
 	return r.session.Confirm("Resolve?")
 }
 
@@ -101,7 +101,7 @@ func (r *lockReview) askAboutScripts(d locking.Decision) error {
 
 // askAndRecord gets consent to what was shown, and only then starts the new trees to record their tools.
 func (r *lockReview) askAndRecord() error {
-	s, starts := r.session, r.update.Starts()
+	s, starts := r.session, r.update.ServersToStart()
 	if err := r.ask(starts); err != nil {
 		return err
 	}

@@ -248,7 +248,7 @@ func shownSignIn(remote workspace.Remote, status oauth.Status) view.SignIn {
 // remotes finds the servers that login or logout was given. The workspace is nil if all are URLs that the manifest
 // lacks.
 func (s *session) remotes(names []string, flags manifestFlags) (*workspace.Workspace, []workspace.Remote, error) {
-	ids, undeclared := workspace.SortOutURLs(s.options(flags), names)
+	ids, undeclared := workspace.ResolveURLs(s.options(flags), names)
 	if len(names) > 0 && len(ids) == 0 {
 		return nil, undeclared, nil
 	}

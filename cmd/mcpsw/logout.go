@@ -36,8 +36,8 @@ type signedOut struct {
 	Revoked bool   `json:"revoked"`
 }
 
-// leaving is a sign-in that is to be ended.
-type leaving struct {
+// signInToEnd is a sign-in that is to be ended.
+type signInToEnd struct {
 	signIn          *oauth.SignIn
 	server, account string
 }
@@ -52,14 +52,14 @@ func (c *logoutCmd) Run(s *session) error {
 	ctx, stop := interruptible()
 	defer stop()
 	for _, one := range all {
-		farewell, err := one.signIn.Logout(ctx)
+		logout, err := one.signIn.Logout(ctx)
 		failures = errors.Join(failures, err)
-		if err != nil || !farewell.HadTokens {
+		if err != nil || !logout.HadTokens {
 			continue
 		}
-		ended := signedOut{Server: one.server, Account: one.account, Revoked: farewell.Revoked}
+		ended := signedOut{Server: one.server, Account: one.account, Revoked: logout.Revoked}
 		result.SignedOut = append(result.SignedOut, ended)
-		failures = errors.Join(failures, showFarewell(s, one, farewell))
+		failures = errors.Join(failures, showLogout(s, one, logout))
 	}
 	s.Result(result)
 	if len(result.SignedOut) == 0 && failures == nil {
@@ -68,16 +68,16 @@ func (c *logoutCmd) Run(s *session) error {
 	return failures
 }
 
-func (c *logoutCmd) find(s *session) ([]leaving, error) {
-	var all []leaving
+func (c *logoutCmd) find(s *session) ([]signInToEnd, error) {
+	var all []signInToEnd
 	if c.All {
 		stored, err := oauth.All(s.machine)
 		for _, signIn := range stored {
-			all = append(all, leaving{signIn: signIn, server: signIn.Origin()})
+			all = append(all, signInToEnd{signIn: signIn, server: signIn.Origin()})
 		}
 		return all, err
 	}
-	w, remotes, err := s.remotes(workspace.OrAllServers(s.options(c.manifestFlags), c.IDs), c.manifestFlags)
+	w, remotes, err := s.remotes(workspace.NamedOrAllRemote(s.options(c.manifestFlags), c.IDs), c.manifestFlags)
 	if err != nil {
 		return nil, err
 	}
@@ -92,22 +92,22 @@ func (c *logoutCmd) find(s *session) ([]leaving, error) {
 		signIn, err := remote.SignInToEnd(context.Background())
 		failures = errors.Join(failures, err)
 		if signIn != nil {
-			all = append(all, leaving{signIn: signIn, server: remote.ID, account: remote.Server.Account()})
+			all = append(all, signInToEnd{signIn: signIn, server: remote.ID, account: remote.Server.Account()})
 		}
 	}
 	return all, failures
 }
 
-func showFarewell(s *session, one leaving, farewell oauth.Farewell) error {
+func showLogout(s *session, one signInToEnd, logout oauth.LogoutResult) error {
 	name := view.SignInName(one.server, one.account)
-	if farewell.Revoked {
+	if logout.Revoked {
 		s.Out.Line(view.Green, "Signed out of %s, and revoked its tokens.", name)
 		return nil
 	}
 	s.Out.Line(view.Green, "Signed out of %s.", name)
 	problem := diag.Notef(diag.LoginFailed, "the provider cannot revoke tokens, so a copy of them would still work")
-	if farewell.NotRevoked != nil {
-		problem = diag.Warningf(diag.LoginFailed, "the tokens are gone, but not revoked: %v", farewell.NotRevoked)
+	if logout.NotRevoked != nil {
+		problem = diag.Warningf(diag.LoginFailed, "the tokens are gone, but not revoked: %v", logout.NotRevoked)
 	}
 	return s.Report(problem.For("", one.server).Next("remove mcpsw from the connected apps of your account there"))
 }

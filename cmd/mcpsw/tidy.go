@@ -30,7 +30,7 @@ func (c *tidyCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	made, err := s.tidy(e, workspace.Tidying{Shorten: true, Everywhere: c.Everywhere}, c.Yes)
+	made, err := s.tidy(e, workspace.TidyScope{Shorten: true, Everywhere: c.Everywhere}, c.Yes)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (c *tidyCmd) Run(s *session) error {
 }
 
 // tidy shows each edit and makes it in the draft. On a terminal it asks first, unless yes is set.
-func (s *session) tidy(e *workspace.Edit, what workspace.Tidying, yes bool) ([]tidy.Edit, error) {
+func (s *session) tidy(e *workspace.Edit, what workspace.TidyScope, yes bool) ([]tidy.Edit, error) {
 	acceptsAll := yes || !s.Interactive()
 	return e.Tidy(what, func(edit tidy.Edit) (bool, error) {
 		s.Out.TidyEdit(edit)

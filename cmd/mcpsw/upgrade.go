@@ -30,7 +30,7 @@ Examples:
 }
 
 type upgradeResult struct {
-	Upgrades []workspace.Step `json:"upgrades"`
+	Upgrades []workspace.VersionChange `json:"upgrades"`
 	view.LockResult
 	Written bool `json:"written"`
 }
@@ -42,8 +42,8 @@ type upgrading struct {
 	edit    *workspace.Edit
 	// review is nil if there is no lock.
 	review *lockReview
-	// steps are the changes to the manifest.
-	steps []workspace.Step
+	// changes are those to the manifest.
+	changes []workspace.VersionChange
 }
 
 func (c *upgradeCmd) Run(s *session) error {
@@ -54,7 +54,7 @@ func (c *upgradeCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	u := &upgrading{flags: c, session: s, edit: e, steps: []workspace.Step{}}
+	u := &upgrading{flags: c, session: s, edit: e, changes: []workspace.VersionChange{}}
 	if err := u.openLock(); err != nil {
 		return err
 	}
@@ -64,10 +64,10 @@ func (c *upgradeCmd) Run(s *session) error {
 	}
 	var listingProblems diag.List
 	for _, move := range moves {
-		step, problems := e.Move(move)
+		change, problems := e.ApplyMove(move)
 		listingProblems = append(listingProblems, problems...)
-		if step != nil {
-			u.steps = append(u.steps, *step)
+		if change != nil {
+			u.changes = append(u.changes, *change)
 		}
 	}
 	lockProblems, err := u.resolve()
@@ -155,7 +155,7 @@ func (u *upgrading) canMove(server *manifest.Declared) bool {
 
 // resolve checks the draft, and moves the lock to fit it.
 func (u *upgrading) resolve() (diag.List, error) {
-	if len(u.steps) > 0 {
+	if len(u.changes) > 0 {
 		if err := u.edit.Check(); err != nil {
 			return nil, err
 		}
@@ -166,17 +166,19 @@ func (u *upgrading) resolve() (diag.List, error) {
 	return u.review.resolve()
 }
 
-// result lists a step for each server that moves, in the manifest or only in the lock.
+// result lists a change for each server that moves, in the manifest or only in the lock.
 func (u *upgrading) result() upgradeResult {
-	result := upgradeResult{Upgrades: slices.Clone(u.steps)}
+	result := upgradeResult{Upgrades: slices.Clone(u.changes)}
 	if u.review == nil {
 		return result
 	}
 	result.LockResult = view.LockResultOf(u.review.update)
 	for _, locked := range result.Locked {
 		for _, id := range locked.Servers {
-			if !slices.ContainsFunc(result.Upgrades, func(step workspace.Step) bool { return step.Server == id }) {
-				result.Upgrades = append(result.Upgrades, workspace.Step{Server: id, From: locked.From, To: locked.To})
+			isOfServer := func(change workspace.VersionChange) bool { return change.Server == id }
+			if !slices.ContainsFunc(result.Upgrades, isOfServer) {
+				change := workspace.VersionChange{Server: id, From: locked.From, To: locked.To}
+				result.Upgrades = append(result.Upgrades, change)
 			}
 		}
 	}
@@ -188,13 +190,13 @@ func (u *upgrading) count() int { return len(u.result().Upgrades) }
 func (u *upgrading) show() {
 	out, result := u.session.Out, u.result()
 	u.session.Result(result)
-	for _, step := range u.steps {
+	for _, change := range u.changes {
 		isLocked := slices.ContainsFunc(result.Locked, func(p view.LockedPackage) bool {
-			return p.To != "" && slices.Contains(p.Servers, step.Server)
+			return p.To != "" && slices.Contains(p.Servers, change.Server)
 		})
 		if !isLocked {
-			out.Write(view.Bold, step.Server)
-			out.Line(view.Plain, ": %s -> %s", step.From, step.To)
+			out.Write(view.Bold, change.Server)
+			out.Line(view.Plain, ": %s -> %s", change.From, change.To)
 		}
 	}
 	if u.review != nil {
@@ -210,7 +212,7 @@ func (u *upgrading) endUnsaved(candidates int, listingProblems diag.List) error 
 	switch {
 	case u.count() > 0:
 		s.Out.Line(view.Plain, "%s can be upgraded.", view.Count(u.count(), "server"))
-		return u.flags.verdict()
+		return u.flags.changesFound()
 	case candidates == 0 && u.review == nil:
 		s.Out.Line(view.Plain, "No server has a source to upgrade from.")
 	default:

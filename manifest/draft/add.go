@@ -32,13 +32,13 @@ func (d *Draft) Add(server edit.Server, secrets Secrets, replace bool) (edit.Ser
 	}
 
 	file := d.fileOfBlock(scope)
-	a := &addition{keeper: &Keeper{draft: d, id: server.ID, Personal: true}, secrets: secrets}
+	a := &addition{keeper: &SecretKeeper{draft: d, id: server.ID, Personal: true}, secrets: secrets}
 	ids := []string{server.ID}
 	if file == d.main {
-		a.spare = d.freed(ids, ids)
+		a.spare = d.unusedWithout(ids, ids)
 		d.local.Remove(scope) // it would override what replaces it
 	} else {
-		a.spare = d.freed(ids, nil)
+		a.spare = d.unusedWithout(ids, nil)
 	}
 	server.Server = launcher.RewriteAllButPackages(server.Server, a.conceal)
 	server.Bridge = server.Bridge || NeedsBridge(server.Server, "")
@@ -63,7 +63,7 @@ func (d *Draft) hideInherited(scope edit.Scope, attributes []edit.Attribute) {
 
 // addition takes the credentials out of a server that is being added.
 type addition struct {
-	keeper  *Keeper
+	keeper  *SecretKeeper
 	secrets Secrets
 	// spare are the secrets of the server that it replaces, which nothing else uses.
 	spare []*spec.Ref
@@ -100,7 +100,7 @@ func (a *addition) keepFound(found credential.Found) spec.Part {
 // keep returns the secret for a value. The replaced server's secret of that name gets the new value.
 func (a *addition) keep(name, value string) spec.Part {
 	k := a.keeper
-	if secret := k.holding(value); secret != nil {
+	if secret := k.secretWithValue(value); secret != nil {
 		return spec.Part{Ref: secret}
 	}
 	i := slices.IndexFunc(a.spare, func(secret *spec.Ref) bool { return k.canHold(secret.Name, value) })

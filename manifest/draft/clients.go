@@ -26,7 +26,7 @@ func (d *Draft) addClient(server *manifest.Declared, client string) error {
 	whole := edit.Strings(clients)
 	// A copy of computed defaults would be this machine's list on every other.
 	if defaults := d.get(nil, "clients"); !server.NamesClients && !defaults.Literal() {
-		whole = widened(defaults, lists.Without(clients, server.Clients))
+		whole = concatClients(defaults, lists.Without(clients, server.Clients))
 		d.fileOfBlock(scope).Set(scope, "clients", "")
 	}
 	if err := d.appendTo(scope, "clients", edit.String(client), whole); err != nil {
@@ -36,8 +36,8 @@ func (d *Draft) addClient(server *manifest.Declared, client string) error {
 	return nil
 }
 
-// widened returns a computed list with further clients.
-func widened(list edit.Node, clients []string) edit.Expr {
+// concatClients returns a computed list with further clients.
+func concatClients(list edit.Node, clients []string) edit.Expr {
 	return edit.Expr(fmt.Sprintf("concat(%s, %s)", list.Source(), edit.Strings(clients)))
 }
 
@@ -55,7 +55,7 @@ func (d *Draft) appendTo(scope edit.Scope, name string, item, whole edit.Expr) e
 // GiveAll gives a client every server. It returns those that it passed over because their clients are computed.
 // A server that is for some directories only keeps its clients.
 func (d *Draft) GiveAll(client string) (computed []string, err error) {
-	d.lift(d.topLevelScope(client))
+	d.dropWhenFalse(d.topLevelScope(client))
 	if err := d.addDefault(client); err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (d *Draft) GiveAll(client string) (computed []string, err error) {
 			continue
 		}
 		scope := d.clientScope(server.ID, client)
-		d.lift(scope)
+		d.dropWhenFalse(scope)
 		if d.get(scope, "enabled").Source() == edit.False && !server.Base.Disabled() {
 			err = errors.Join(err, d.setEnabled(scope, true, true))
 		}
@@ -84,14 +84,14 @@ func (d *Draft) addDefault(client string) error {
 		return nil
 	}
 	if current := d.get(nil, "clients"); !current.Literal() {
-		d.fileOf(nil, "clients").Set(nil, "clients", widened(current, []string{client}))
+		d.fileOf(nil, "clients").Set(nil, "clients", concatClients(current, []string{client}))
 		return nil
 	}
 	return d.appendTo(nil, "clients", edit.String(client), edit.Strings(append(slices.Clip(defaults), client)))
 }
 
-// lift takes away the when = false that keeps a client out of a computed list.
-func (d *Draft) lift(block edit.Scope) {
+// dropWhenFalse takes away the when = false that keeps a client out of a computed list.
+func (d *Draft) dropWhenFalse(block edit.Scope) {
 	if d.get(block, "when").Source() != edit.False {
 		return
 	}

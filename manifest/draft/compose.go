@@ -19,7 +19,7 @@ type Variant struct {
 
 // Compose writes a new server's block: what most of its clients agree on, and a client block for each that differs.
 // The keeper is the one that concealed the variants. Clients is empty for the default ones.
-func (k *Keeper) Compose(variants []Variant, clients []string) {
+func (k *SecretKeeper) Compose(variants []Variant, clients []string) {
 	d := k.draft
 	server := edit.Server{ID: k.id, Clients: clients, Directories: variants[0].Own.Directories}
 	proposals := make([]spec.Server, len(variants))
@@ -63,7 +63,7 @@ func packageAttributes(variants []Variant) []edit.Attribute {
 var ErrHasBlock = errors.New("the server has a block for that client already")
 
 // Extend gives the keeper's server, which is declared, one more client, with a block for what differs there.
-func (k *Keeper) Extend(wanted manifest.Wanted) error {
+func (k *SecretKeeper) Extend(wanted manifest.Wanted) error {
 	d := k.draft
 	server := d.Declared(k.id)
 	defer k.declareAfter()

@@ -12,7 +12,7 @@ import (
 
 // Conceal returns a text of a client's file as the manifest may hold it: each credential is a secret that stays inline
 // for that client, and each source that the text names has its block.
-func (k *Keeper) Conceal(client string, site spec.Site, text spec.Text) spec.Text {
+func (k *SecretKeeper) Conceal(client string, site spec.Site, text spec.Text) spec.Text {
 	keep := func(found credential.Found) spec.Part {
 		return spec.Part{Ref: k.SecretFor(client, k.nameFor(found.Name), found.Value)}
 	}
@@ -21,7 +21,7 @@ func (k *Keeper) Conceal(client string, site spec.Site, text spec.Text) spec.Tex
 
 // levelOfFound says how sure the finder must be of a value in a client's file. The whole team has those of a project
 // already, and each one that moves is a secret that all of them must set.
-func (k *Keeper) levelOfFound() credential.Level {
+func (k *SecretKeeper) levelOfFound() credential.Level {
 	if k.draft.Manifest.Scope == manifest.Project && !k.Personal {
 		return credential.Clear
 	}
@@ -29,7 +29,7 @@ func (k *Keeper) levelOfFound() credential.Level {
 }
 
 // HasSecretDefault reports whether a variable that an entry names has a default with a credential in it.
-func (k *Keeper) HasSecretDefault(ref *spec.Ref) bool {
+func (k *SecretKeeper) HasSecretDefault(ref *spec.Ref) bool {
 	if ref.Default == nil || ref.Name != "" || placeholder.InPlaceOfCredential(*ref.Default) {
 		return false
 	}
@@ -39,7 +39,7 @@ func (k *Keeper) HasSecretDefault(ref *spec.Ref) bool {
 
 // declareSources gives a block to each reference that the manifest can only spell as secret.NAME.
 // A default that may not stand in the manifest goes through keep, and takes its variable's place.
-func (k *Keeper) declareSources(site spec.Site, text spec.Text, keep func(credential.Found) spec.Part) spec.Text {
+func (k *SecretKeeper) declareSources(site spec.Site, text spec.Text, keep func(credential.Found) spec.Part) spec.Text {
 	text = slices.Clone(text)
 	for i, part := range text {
 		ref := part.Ref
@@ -62,7 +62,7 @@ func (k *Keeper) declareSources(site spec.Site, text spec.Text, keep func(creden
 
 // replaceCredentials passes each credential through keep. A placeholder is no secret:
 // one for a credential becomes a variable, and any other stays, to be reported.
-func (k *Keeper) replaceCredentials(
+func (k *SecretKeeper) replaceCredentials(
 	site spec.Site, text spec.Text, level credential.Level, keep func(credential.Found) spec.Part,
 ) spec.Text {
 	filledIn := placeholder.Replace(site, text, func(string) spec.Part { return spec.Part{Text: "sample"} })
@@ -124,7 +124,7 @@ func isClear(site spec.Site, text spec.Text, found credential.Found) bool {
 }
 
 // variable stands for a credential that was not given.
-func (k *Keeper) variable(site spec.Site, name string) spec.Part {
+func (k *SecretKeeper) variable(site spec.Site, name string) spec.Part {
 	// An argument may set a variable too, as in docker run -e NAME=VALUE.
 	isAssigned := site.Attribute == spec.Args && (site.Name == "-e" || site.Name == "--env")
 	isVariable := site.Attribute == spec.Env && name == site.Name || isAssigned && spec.Identifier(name) == name

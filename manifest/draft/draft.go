@@ -136,14 +136,14 @@ func (d *Draft) IsStored(secret *spec.Ref) bool {
 func (d *Draft) Set(scope edit.Scope, name string, value edit.Expr) error {
 	file := d.fileOf(scope, name)
 	if !d.get(scope, name).Literal() {
-		return d.computed(file, name)
+		return d.computedError(file, name)
 	}
 	file.Set(scope, name, value)
 	d.dropBlankOverride(scope)
 	return nil
 }
 
-func (d *Draft) computed(file *edit.File, name string) diag.Diagnostic {
+func (d *Draft) computedError(file *edit.File, name string) diag.Diagnostic {
 	path := d.Source.Path
 	if file == d.local {
 		path = d.Manifest.LocalPath

@@ -12,8 +12,8 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
-// Keeper gives the credentials of one server their secrets.
-type Keeper struct {
+// SecretKeeper gives the credentials of one server their secrets.
+type SecretKeeper struct {
 	// Returning is set for a server that the manifest had before. Any secret with the right value may then be its own.
 	Returning bool
 	// Personal is set while the text is the person's own, and does not come from a project's files.
@@ -26,8 +26,8 @@ type Keeper struct {
 }
 
 // KeeperOf returns the keeper of a server, which need not be declared yet.
-func (d *Draft) KeeperOf(id string) *Keeper {
-	k := &Keeper{draft: d, id: id}
+func (d *Draft) KeeperOf(id string) *SecretKeeper {
+	k := &SecretKeeper{draft: d, id: id}
 	for _, secret := range SecretsOf(d.Declared(id)) {
 		k.own = append(k.own, secret.Name)
 	}
@@ -54,17 +54,17 @@ func SecretsOf(server *manifest.Declared) []*spec.Ref {
 
 // SecretFor returns the secret for a value that stands in a client's file, where it may stay.
 // A new secret gets that name if it is free.
-func (k *Keeper) SecretFor(client, name, value string) *spec.Ref {
-	secret := k.holding(value)
+func (k *SecretKeeper) SecretFor(client, name, value string) *spec.Ref {
+	secret := k.secretWithValue(value)
 	if secret == nil {
 		secret = k.store(name, client, value)
 	}
 	return k.Inline(secret, client)
 }
 
-// holding returns a secret that has this value and that the server can call its own, or nil.
+// secretWithValue returns a secret that has this value and that the server can call its own, or nil.
 // Another server's is not taken, since two passwords may be equal by chance and change apart.
-func (k *Keeper) holding(value string) *spec.Ref {
+func (k *SecretKeeper) secretWithValue(value string) *spec.Ref {
 	d := k.draft
 	for _, name := range k.own {
 		if k.canHold(name, value) {
@@ -81,7 +81,7 @@ func (k *Keeper) holding(value string) *spec.Ref {
 	return nil
 }
 
-func (k *Keeper) canHold(name, value string) bool {
+func (k *SecretKeeper) canHold(name, value string) bool {
 	d := k.draft
 	// The shared file must not come to need a secret that only the local one declares.
 	isLocal := d.local.Has(edit.InSecret(name)) && !d.main.Has(edit.InSecret(name))
@@ -117,7 +117,7 @@ func (d *Draft) secretsByValue() map[string][]string {
 }
 
 // nameFor names a secret after its server and the key that held it: github_token, exa_api_key.
-func (k *Keeper) nameFor(key string) string {
+func (k *SecretKeeper) nameFor(key string) string {
 	server := strings.ToLower(spec.Identifier(k.id))
 	key = strings.ToLower(spec.Identifier(key))
 	key = strings.TrimPrefix(strings.Trim(key, "_"), "x_")
@@ -133,7 +133,7 @@ func (k *Keeper) nameFor(key string) string {
 
 // store declares a secret with that value. It takes another name, first with the client's after it,
 // sooner than replace a value that a block or another manifest may need.
-func (k *Keeper) store(name, client, value string) *spec.Ref {
+func (k *SecretKeeper) store(name, client, value string) *spec.Ref {
 	d := k.draft
 	if namesake := d.secrets[name]; namesake != nil && namesake.Inlined(client) {
 		client = "" // both are that client's, so its name tells nothing
@@ -158,7 +158,7 @@ func (k *Keeper) store(name, client, value string) *spec.Ref {
 }
 
 // declare returns the block for a source that an entry names itself: a file, a command, or a variable with a default.
-func (k *Keeper) declare(source *spec.Ref, name string) *spec.Ref {
+func (k *SecretKeeper) declare(source *spec.Ref, name string) *spec.Ref {
 	for _, own := range k.own {
 		if k.draft.secrets[own].SameSource(source) {
 			return k.draft.secrets[own]
@@ -174,7 +174,7 @@ func (k *Keeper) declare(source *spec.Ref, name string) *spec.Ref {
 	return k.add(&secret)
 }
 
-func (k *Keeper) add(secret *spec.Ref) *spec.Ref {
+func (k *SecretKeeper) add(secret *spec.Ref) *spec.Ref {
 	k.draft.secrets[secret.Name] = secret
 	k.own = append(k.own, secret.Name)
 	k.added = append(k.added, secret.Name)
@@ -183,7 +183,7 @@ func (k *Keeper) add(secret *spec.Ref) *spec.Ref {
 
 // Inline lets a client's file keep a secret's value, and returns the secret as it then is.
 // A project's files are committed, so there the next apply takes the value out.
-func (k *Keeper) Inline(secret *spec.Ref, client string) *spec.Ref {
+func (k *SecretKeeper) Inline(secret *spec.Ref, client string) *spec.Ref {
 	d := k.draft
 	secret = d.secrets[secret.Name]
 	scope := edit.InSecret(secret.Name)
@@ -200,7 +200,7 @@ func (k *Keeper) Inline(secret *spec.Ref, client string) *spec.Ref {
 }
 
 // takeBlocks returns the blocks of the secrets that were added and that are used, and forgets the others.
-func (k *Keeper) takeBlocks(isUsed func(secret string) bool) []edit.Block {
+func (k *SecretKeeper) takeBlocks(isUsed func(secret string) bool) []edit.Block {
 	d := k.draft
 	var blocks []edit.Block
 	for _, name := range k.added {
@@ -218,7 +218,7 @@ func (k *Keeper) takeBlocks(isUsed func(secret string) bool) []edit.Block {
 
 // declareBefore writes the blocks of the new secrets among those that a server, whose own block is about to
 // follow, uses.
-func (k *Keeper) declareBefore(file *edit.File, used []*spec.Ref) {
+func (k *SecretKeeper) declareBefore(file *edit.File, used []*spec.Ref) {
 	blocks := k.takeBlocks(func(secret string) bool {
 		return slices.ContainsFunc(used, func(ref *spec.Ref) bool { return ref.Name == secret })
 	})
@@ -226,7 +226,7 @@ func (k *Keeper) declareBefore(file *edit.File, used []*spec.Ref) {
 }
 
 // declareAfter writes the blocks of those new secrets that the server's block has come to use.
-func (k *Keeper) declareAfter() {
+func (k *SecretKeeper) declareAfter() {
 	d := k.draft
 	scope := edit.InServer(k.id)
 	blocks := k.takeBlocks(func(secret string) bool {

@@ -9,7 +9,7 @@ import (
 
 // Remove takes the servers' blocks out of both files, and returns the secrets that nothing else uses.
 func (d *Draft) Remove(ids []string) []*spec.Ref {
-	unused := d.freed(ids, ids)
+	unused := d.unusedWithout(ids, ids)
 	blocks := make([]edit.Scope, len(ids))
 	for i, id := range ids {
 		blocks[i] = edit.InServer(id)
@@ -23,9 +23,9 @@ func (d *Draft) Remove(ids []string) []*spec.Ref {
 	return unused
 }
 
-// freed returns the servers' secrets that nothing refers to once their blocks are gone from the local file,
+// unusedWithout returns the servers' secrets that nothing refers to once their blocks are gone from the local file,
 // and those of fromMain from the manifest too.
-func (d *Draft) freed(ids, fromMain []string) []*spec.Ref {
+func (d *Draft) unusedWithout(ids, fromMain []string) []*spec.Ref {
 	var freed []*spec.Ref
 	for _, id := range ids {
 		for _, secret := range SecretsOf(d.Declared(id)) {

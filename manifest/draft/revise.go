@@ -26,7 +26,7 @@ type Revised struct {
 
 // Revise writes the fewest changes that give each client its revision of the keeper's server, and returns the outcome
 // of each. A change that all of them share goes to the server's own block, unless further clients may not want it.
-func (k *Keeper) Revise(revisions []Revision, coversAllClients bool) []Revised {
+func (k *SecretKeeper) Revise(revisions []Revision, coversAllClients bool) []Revised {
 	d := k.draft
 	r := &reviser{draft: d, server: d.Declared(k.id), coversAllClients: coversAllClients, refused: map[string]bool{}}
 	for _, revision := range revisions {

@@ -31,7 +31,7 @@ func (d *Draft) StoreVariable(variable *spec.Ref) (*spec.Ref, error) {
 	stored.Path = d.storedPath(file)
 	style := edit.Style{Machine: d.Machine()}
 
-	if err := d.allowBridge(variable); err != nil {
+	if err := d.allowBridgeForUsersOf(variable); err != nil {
 		return nil, err
 	}
 	if variable.Name != "" {
@@ -57,7 +57,7 @@ func (d *Draft) storedPath(name string) string { return filepath.Join(d.Machine(
 func (d *Draft) setSource(scope edit.Scope, path edit.Expr) error {
 	file := d.fileOf(scope, "env")
 	if !d.get(scope, "env").Literal() {
-		return d.computed(file, "env")
+		return d.computedError(file, "env")
 	}
 	file.Set(scope, "file", path)
 	file.Set(scope, "env", "")
@@ -65,8 +65,9 @@ func (d *Draft) setSource(scope edit.Scope, path edit.Expr) error {
 	return nil
 }
 
-// allowBridge lets the remote servers that use a variable go through the bridge, since no client can read a file.
-func (d *Draft) allowBridge(variable *spec.Ref) error {
+// allowBridgeForUsersOf lets the remote servers that use a variable go through the bridge, since no client can read a
+// file.
+func (d *Draft) allowBridgeForUsersOf(variable *spec.Ref) error {
 	needsBridge := func(wanted manifest.Wanted) bool {
 		uses := slices.ContainsFunc(wanted.Server.Refs(), variable.SameSource)
 		return uses && wanted.Server.Transport != spec.Stdio && !wanted.Bridge

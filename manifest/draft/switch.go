@@ -46,7 +46,7 @@ func (d *Draft) switchIn(server *manifest.Declared, client string, on bool) erro
 	}
 	scope := d.clientScope(server.ID, client)
 	if on {
-		d.lift(scope)
+		d.dropWhenFalse(scope)
 	}
 	return d.setEnabled(scope, on, !server.Base.Disabled())
 }

@@ -38,11 +38,11 @@ func Strings(texts []string) Expr {
 	for i, s := range texts {
 		items[i] = String(s)
 	}
-	return List(items)
+	return listOf(items)
 }
 
-// List returns a list. One that is too long for a line keeps each flag beside its value.
-func List(items []Expr) Expr {
+// listOf returns a list. One that is too long for a line keeps each flag beside its value.
+func listOf(items []Expr) Expr {
 	var short, long strings.Builder
 	paired := false
 	for i, item := range items {
@@ -81,8 +81,8 @@ func Object(members []Attribute) Expr {
 	return Expr("{\n" + strings.Join(lines, "\n") + "\n}")
 }
 
-// Duration returns a timeout as people write it, and no value for zero.
-func Duration(d time.Duration) Expr {
+// durationOf returns a timeout as people write it, and no value for zero.
+func durationOf(d time.Duration) Expr {
 	switch {
 	case d == 0:
 		return ""

@@ -58,7 +58,7 @@ func (st Style) Attributes(s spec.Server) []Attribute {
 		command = st.Path(s.Command)
 	}
 	if len(s.Args) > 0 {
-		args = List(st.Texts(s.Args))
+		args = listOf(st.Texts(s.Args))
 	}
 	if len(s.Cwd) > 0 {
 		cwd = st.Path(s.Cwd)
@@ -81,11 +81,11 @@ func (st Style) Attributes(s spec.Server) []Attribute {
 		{Name: "args", Value: args},
 		{Name: "url", Value: url},
 		{Name: "cwd", Value: cwd},
-		{Name: "env", Value: st.Pairs(s.Env)},
-		{Name: "headers", Value: st.Pairs(s.Headers)},
+		{Name: "env", Value: st.pairs(s.Env)},
+		{Name: "headers", Value: st.pairs(s.Headers)},
 		{Name: "enabled", Value: enabled},
-		{Name: "startup_timeout", Value: Duration(s.StartupTimeout)},
-		{Name: "tool_timeout", Value: Duration(s.ToolTimeout)},
+		{Name: "startup_timeout", Value: durationOf(s.StartupTimeout)},
+		{Name: "tool_timeout", Value: durationOf(s.ToolTimeout)},
 		{Name: "allow_tools", Value: allow},
 		{Name: "deny_tools", Value: deny},
 	}
@@ -143,7 +143,7 @@ func (st Style) Directories(paths []string) Expr {
 	for i, path := range paths {
 		items[i] = st.Path(spec.Literal(path))
 	}
-	return List(items)
+	return listOf(items)
 }
 
 // Secret returns the block of a secret.

@@ -59,7 +59,7 @@ func (st Style) Value(v tree.Value) Expr {
 		for i, item := range v.Items {
 			items[i] = st.Value(item)
 		}
-		return List(items)
+		return listOf(items)
 	case tree.Map:
 		members := make([]Attribute, len(v.Members))
 		for i, m := range v.Members {
@@ -71,8 +71,8 @@ func (st Style) Value(v tree.Value) Expr {
 	}
 }
 
-// Pairs spells variables or headers, and is no value if there are none.
-func (st Style) Pairs(pairs spec.Pairs) Expr {
+// pairs spells variables or headers, and is no value if there are none.
+func (st Style) pairs(pairs spec.Pairs) Expr {
 	if len(pairs) == 0 {
 		return ""
 	}

@@ -68,15 +68,15 @@ type Package struct {
 	Scripts bool
 }
 
-// Pin is the version, commit or digest at which a launcher would run the package.
-func (p Package) Pin() string {
+// pin is the version, commit or digest at which a launcher would run the package.
+func (p Package) pin() string {
 	if p.Commit != "" {
 		return p.Commit
 	}
 	return p.Version
 }
 
-// Release is Pin, shortened for people.
+// Release is pin, shortened for people.
 func (p Package) Release() string {
 	const shown = 12
 	switch algorithm, digest, isDigest := strings.Cut(p.Version, ":"); {
@@ -110,7 +110,7 @@ func NewTree(request Request, resolution Resolution) (*Tree, error) {
 		return nil, err
 	}
 	slices.SortFunc(t.Packages, func(a, b Package) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Pin(), b.Pin()))
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.pin(), b.pin()))
 	})
 	t.Packages = slices.Compact(t.Packages)
 	t.Digest = t.digest()
@@ -154,11 +154,11 @@ func (t *Tree) NeedsBuilding() bool {
 	})
 }
 
-// Pins returns the Pin of each of the request's packages.
+// Pins returns the pin of each of the request's packages.
 func (t *Tree) Pins() []string {
 	pins := make([]string, len(t.Roots))
 	for i, root := range t.Roots {
-		pins[i] = root.Pin()
+		pins[i] = root.pin()
 	}
 	return pins
 }

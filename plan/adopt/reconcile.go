@@ -17,7 +17,7 @@ import (
 // revision is what a client's entry makes of a declared server.
 type revision struct {
 	draft  *draft.Draft
-	keeper *draft.Keeper
+	keeper *draft.SecretKeeper
 	entry  entry
 	server *manifest.Declared
 	// wanted is as the manifest has it, and written the entry that it stands for.
@@ -38,7 +38,7 @@ type revision struct {
 // takeEdits takes the hand edits to the entries of declared servers.
 func (im *importer) takeEdits(entries []managedEntry) {
 	byServer := map[string][]*revision{}
-	keepers := map[string]*draft.Keeper{}
+	keepers := map[string]*draft.SecretKeeper{}
 	var all []*revision
 	for _, managed := range entries {
 		id := managed.server.ID
@@ -60,7 +60,7 @@ func (im *importer) takeEdits(entries []managedEntry) {
 }
 
 // revise compares an entry with what the manifest wants, and returns nil if there is nothing to compare.
-func (im *importer) revise(managed managedEntry, keeper *draft.Keeper) *revision {
+func (im *importer) revise(managed managedEntry, keeper *draft.SecretKeeper) *revision {
 	e := managed.entry
 	r := &revision{
 		draft: im.draft, keeper: keeper, entry: e, server: managed.server, wanted: managed.wanted,

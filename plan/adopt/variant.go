@@ -13,7 +13,7 @@ import (
 )
 
 // variantOf returns a member as the manifest holds it, with its credentials moved into secrets.
-func (im *importer) variantOf(m *member, keeper *draft.Keeper, id string) draft.Variant {
+func (im *importer) variantOf(m *member, keeper *draft.SecretKeeper, id string) draft.Variant {
 	client := m.client()
 	keeper.Personal = m.entries[0].personal
 	own := launcher.RewriteAllButPackages(m.server, func(site spec.Site, text spec.Text) spec.Text {
@@ -37,7 +37,7 @@ func (im *importer) variantOf(m *member, keeper *draft.Keeper, id string) draft.
 }
 
 // concealOwn moves the credentials out of a text that its client keeps. A command that the client runs is none.
-func concealOwn(keeper *draft.Keeper, e entry, site spec.Site, text spec.Text) spec.Text {
+func concealOwn(keeper *draft.SecretKeeper, e entry, site spec.Site, text spec.Text) spec.Text {
 	if command := e.parsed.CommandIn(site, text); command != nil && !commandHoldsCredential(command) {
 		return text
 	}
@@ -102,7 +102,7 @@ func ignoredSwitch(parsed *adapters.Entry) string {
 }
 
 // withRawDefaults leaves a variable to its client where its default is a credential, which a secret block cannot hide.
-func withRawDefaults(keeper *draft.Keeper, text spec.Text) spec.Text {
+func withRawDefaults(keeper *draft.SecretKeeper, text spec.Text) spec.Text {
 	var out spec.Text
 	for _, part := range text {
 		if part.Ref == nil || !keeper.HasSecretDefault(part.Ref) {

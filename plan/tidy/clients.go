@@ -135,8 +135,8 @@ func (t *tidier) ownLists() []proposal {
 	defaults := t.draft.Manifest.Defaults
 	alike := map[string][]*manifest.Declared{}
 	for _, server := range t.servers() {
-		thing := thingOf(server.Base)
-		alike[thing] = append(alike[thing], server)
+		program := whatItRuns(server.Base)
+		alike[program] = append(alike[program], server)
 	}
 	var proposals []proposal
 	for _, server := range t.servers() {
@@ -153,7 +153,7 @@ func (t *tidier) ownLists() []proposal {
 		if gained := lists.Union(server.Clients, defaults)[len(server.Clients):]; len(gained) > 0 {
 			reason = "It also goes to " + strings.Join(gained, ", ") + "."
 		}
-		reason += cautionsFor(server, alike[thingOf(server.Base)])
+		reason += cautionsFor(server, alike[whatItRuns(server.Base)])
 		summary := "Give " + server.ID + " to every client"
 		proposals = append(proposals, proposal{summary: summary, reason: reason, patch: patch})
 	}

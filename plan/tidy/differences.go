@@ -24,10 +24,10 @@ func (t *tidier) differences() diag.List {
 				notes = append(notes, note.Next("delete that block if the server's own will do"))
 			}
 		}
-		thing := thingOf(server.Base)
-		other := first[thing]
+		program := whatItRuns(server.Base)
+		other := first[program]
 		if other == nil {
-			first[thing] = server
+			first[program] = server
 			continue
 		}
 		if what := difference(other.Base, server.Base); what != "" {
@@ -44,8 +44,8 @@ var interpreters = []string{
 	"node", "python", "python3", "bun", "deno", "java", "sh", "bash", "cmd", "go", "dotnet", "php",
 }
 
-// thingOf names the package, the program or the address behind a server.
-func thingOf(server spec.Server) string {
+// whatItRuns names the package, the program or the address behind a server.
+func whatItRuns(server spec.Server) string {
 	if line, err := launcher.Read(server); err == nil && len(line.Packages) > 0 {
 		return string(line.Kind) + " " + line.Packages[0].Name + line.Packages[0].Git + " " + line.Program
 	}
@@ -59,11 +59,11 @@ func thingOf(server spec.Server) string {
 
 // difference says in what the connections of two servers differ, or is "" if in nothing that matters.
 func difference(a, b spec.Server) string {
-	a, b = plainest(a), plainest(b)
+	a, b = normalized(a), normalized(b)
 	switch {
 	case draft.SameConnection(a, b):
 		return ""
-	case thingOf(a) != thingOf(b):
+	case whatItRuns(a) != whatItRuns(b):
 		return "what it runs"
 	case versionOf(a) != versionOf(b):
 		return "a pinned version"

@@ -30,10 +30,10 @@ func (t *tidier) overrides() []proposal {
 // That is one with -y if there is any, since without it npx may wait for an answer.
 func inOneSpelling(shape draft.Shape) draft.Shape {
 	base := shape.Base.Server
-	isAlike := func(server spec.Server) bool { return draft.SameProgram(plainest(server), plainest(base)) }
+	isAlike := func(server spec.Server) bool { return draft.SameProgram(normalized(server), normalized(base)) }
 	chosen := base
 	for _, wanted := range shape.Clients {
-		if isAlike(wanted.Server) && !consents(chosen) && consents(wanted.Server) {
+		if isAlike(wanted.Server) && !hasYesFlag(chosen) && hasYesFlag(wanted.Server) {
 			chosen = wanted.Server
 		}
 	}
@@ -45,8 +45,8 @@ func inOneSpelling(shape draft.Shape) draft.Shape {
 	})
 }
 
-// plainest returns a server without the words that do not change what runs: -y, and the tag that is the default.
-func plainest(server spec.Server) spec.Server {
+// normalized returns a server without the words that do not change what runs: -y, and the tag that is the default.
+func normalized(server spec.Server) spec.Server {
 	line, err := launcher.Read(server)
 	if err != nil || len(line.Args) > len(server.Args) {
 		return server
@@ -58,7 +58,7 @@ func plainest(server spec.Server) spec.Server {
 		switch {
 		case !isPlain:
 			args = append(args, word)
-		case line.Kind == launcher.NPM && isYes(word):
+		case line.Kind == launcher.NPM && isYesFlag(word):
 		case line.Kind != launcher.Image:
 			args = append(args, spec.Literal(strings.TrimSuffix(text, "@latest")))
 		case i == len(own)-1:
@@ -76,9 +76,9 @@ func launcherWords(server spec.Server, line launcher.Line) []spec.Text {
 	return server.Args[:max(0, len(server.Args)-len(line.Args))]
 }
 
-func consents(server spec.Server) bool {
+func hasYesFlag(server spec.Server) bool {
 	line, err := launcher.Read(server)
-	return err == nil && line.Kind == launcher.NPM && slices.ContainsFunc(launcherWords(server, line), isYes)
+	return err == nil && line.Kind == launcher.NPM && slices.ContainsFunc(launcherWords(server, line), isYesFlag)
 }
 
-func isYes(word spec.Text) bool { return word.String() == "-y" || word.String() == "--yes" }
+func isYesFlag(word spec.Text) bool { return word.String() == "-y" || word.String() == "--yes" }

@@ -68,7 +68,7 @@ func Run(d *draft.Draft, options Options) (Outcome, error) {
 		rules = append(rules, t.repeatedLists)
 	}
 	for _, rule := range rules {
-		if err := t.exhaust(rule); err != nil {
+		if err := t.runToEnd(rule); err != nil {
 			return Outcome{}, err
 		}
 	}
@@ -78,8 +78,8 @@ func Run(d *draft.Draft, options Options) (Outcome, error) {
 	return t.outcome, nil
 }
 
-// exhaust makes rounds of a rule's edits. One that touches a block that its round has changed waits for the next.
-func (t *tidier) exhaust(rule func() []proposal) error {
+// runToEnd makes rounds of a rule's edits. One that touches a block that its round has changed waits for the next.
+func (t *tidier) runToEnd(rule func() []proposal) error {
 	for {
 		var accepted []*draft.Patch
 		changed := map[edit.Header]bool{}

@@ -35,7 +35,7 @@ func (t *tidier) twins() []proposal {
 	var proposals []proposal
 	candidates := map[string][]*manifest.Declared{}
 	for _, server := range servers {
-		line := connectionKey(plainest(server.Base))
+		line := connectionKey(normalized(server.Base))
 		i := slices.IndexFunc(candidates[line], func(kept *manifest.Declared) bool { return t.areTwins(kept, server) })
 		if i < 0 {
 			candidates[line] = append(candidates[line], server)
@@ -63,7 +63,7 @@ func (t *tidier) areTwins(kept, other *manifest.Declared) bool {
 	switch {
 	case !t.draft.IsLiteral(edit.InServer(kept.ID)) || !t.draft.IsLiteral(edit.InServer(other.ID)):
 		return false
-	case a.Server.Transport != b.Server.Transport || !draft.SameConnection(plainest(a.Server), plainest(b.Server)):
+	case a.Server.Transport != b.Server.Transport || !draft.SameConnection(normalized(a.Server), normalized(b.Server)):
 		return false
 	case a.Server.Account() != b.Server.Account() || a.Package != b.Package:
 		return false
@@ -73,7 +73,7 @@ func (t *tidier) areTwins(kept, other *manifest.Declared) bool {
 	// A client that has both may have them apart on purpose, with other tools in each, say.
 	for _, client := range other.Clients {
 		a, b := keptShape.For(client), otherShape.For(client)
-		isSame := draft.Same(plainest(a.Server), plainest(b.Server)) && slices.Equal(a.Directories, b.Directories)
+		isSame := draft.Same(normalized(a.Server), normalized(b.Server)) && slices.Equal(a.Directories, b.Directories)
 		if slices.Contains(kept.Clients, client) && (!isSame || t.options.DependsOnName(client, b.Name) != "") {
 			return false
 		}

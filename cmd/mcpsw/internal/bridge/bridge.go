@@ -48,7 +48,7 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, o Options) error {
 	}
 	server, err := connect(r)
 	if err != nil {
-		r.lose(err)
+		r.loseServer(err)
 	} else {
 		r.server = server
 		defer server.close()
@@ -59,6 +59,6 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, o Options) error {
 // Refuse reports why there is no server to relay to, and gives the client's first request that answer.
 func Refuse(ctx context.Context, in io.Reader, out io.Writer, o Options, reason error) error {
 	r := newRelay(out, o)
-	r.lose(reason)
+	r.loseServer(reason)
 	return r.run(ctx, in)
 }

@@ -28,8 +28,8 @@ type credentials struct {
 	readings    int
 }
 
-// pass is the credentials of one request.
-type pass struct {
+// identity is the credentials with which one request is sent.
+type identity struct {
 	connection launch.Connection
 	// reading is how often the secrets had been read again by then.
 	reading int
@@ -41,32 +41,32 @@ func newCredentials(o Options) *credentials {
 }
 
 // withoutToken returns the connection as it is now.
-func (c *credentials) withoutToken() pass {
+func (c *credentials) withoutToken() identity {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return pass{connection: c.connections[len(c.connections)-1], reading: c.readings}
+	return identity{connection: c.connections[len(c.connections)-1], reading: c.readings}
 }
 
 // asStored starts no renewal.
-func (c *credentials) asStored() pass {
-	p := c.withoutToken()
+func (c *credentials) asStored() identity {
+	id := c.withoutToken()
 	if c.keeper != nil {
-		p.token = c.keeper.Stored()
+		id.token = c.keeper.Stored()
 	}
-	return p
+	return id
 }
 
 // current renews a token that is about to expire.
-func (c *credentials) current(ctx context.Context) pass {
-	p := c.withoutToken()
+func (c *credentials) current(ctx context.Context) identity {
+	id := c.withoutToken()
 	if c.keeper != nil {
-		p.token = c.keeper.Token(ctx)
+		id.token = c.keeper.Token(ctx)
 	}
-	return p
+	return id
 }
 
 // replace reports whether there are other credentials to try, after the server has refused these.
-func (c *credentials) replace(ctx context.Context, refused pass, challenge oauth.Challenge) (pass, bool) {
+func (c *credentials) replace(ctx context.Context, refused identity, challenge oauth.Challenge) (identity, bool) {
 	next := refused
 	if !challenge.StepUp {
 		next = c.readAgain(ctx, refused)
@@ -81,7 +81,7 @@ func (c *credentials) replace(ctx context.Context, refused pass, challenge oauth
 }
 
 // readAgain resolves the secrets, unless another request has done so since these were sent. If that fails, they stay.
-func (c *credentials) readAgain(ctx context.Context, refused pass) pass {
+func (c *credentials) readAgain(ctx context.Context, refused identity) identity {
 	c.rereading.Lock()
 	defer c.rereading.Unlock()
 	if now := c.withoutToken(); c.reread == nil || now.reading != refused.reading {
@@ -101,17 +101,17 @@ func sameSecrets(a, b launch.Connection) bool {
 	return a.URL == b.URL && maps.Equal(a.Headers, b.Headers)
 }
 
-func (p pass) addTo(header http.Header) {
-	for name, value := range p.connection.Headers {
+func (id identity) addTo(header http.Header) {
+	for name, value := range id.connection.Headers {
 		header.Set(name, value)
 	}
-	if p.token.Value != "" {
-		header.Set("Authorization", "Bearer "+p.token.Value)
+	if id.token.Value != "" {
+		header.Set("Authorization", "Bearer "+id.token.Value)
 	}
 }
 
 // explain words a refusal that no other credentials have mended.
-func (c *credentials) explain(refused pass, challenge oauth.Challenge, status string) launch.Failure {
+func (c *credentials) explain(refused identity, challenge oauth.Challenge, status string) launch.Failure {
 	if c.keeper == nil {
 		return launch.Failf(launch.Unauthorized, "the server refused the credential (%s)", status).
 			Next("check the secret; if the server wants OAuth instead, run `mcpsw login --share` with the server's ID")

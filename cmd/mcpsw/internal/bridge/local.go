@@ -52,7 +52,7 @@ func (l *local) read() {
 	}
 	if errors.Is(lines.Err(), wire.ErrTooLarge) {
 		l.closing.Store(true)
-		l.relay.lose(errTooLarge)
+		l.relay.loseServer(errTooLarge)
 	}
 }
 
@@ -72,7 +72,7 @@ func (l *local) watch() {
 	if !l.closing.Load() {
 		failure := launch.Failf(launch.Exited, "the server ended (%v)", state)
 		failure.Status = state.ExitCode()
-		l.relay.lose(failure)
+		l.relay.loseServer(failure)
 	}
 }
 

@@ -105,7 +105,7 @@ func (o *origin) do(ctx context.Context, r request) (*http.Response, error) {
 }
 
 // send makes a request once, and returns the response whatever its status.
-func (o *origin) send(ctx context.Context, r request, with pass) (*http.Response, error) {
+func (o *origin) send(ctx context.Context, r request, with identity) (*http.Response, error) {
 	address := r.url
 	if address == nil {
 		// A secret in the URL may have been read again.

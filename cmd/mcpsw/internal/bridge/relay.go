@@ -127,7 +127,7 @@ func (r *relay) read(in io.Reader) {
 		}
 	}
 	if errors.Is(lines.Err(), wire.ErrTooLarge) {
-		r.lose(errTooLarge)
+		r.loseServer(errTooLarge)
 	}
 	r.update(func() { r.inputEnded = true })
 }
@@ -220,8 +220,8 @@ func (r *relay) fail(ids []string, err error) {
 	r.answer(ids, r.report(err))
 }
 
-// lose fails every call, now and to come.
-func (r *relay) lose(err error) {
+// loseServer fails every call, now and to come.
+func (r *relay) loseServer(err error) {
 	err = r.report(err)
 	var ids []string
 	r.update(func() {

@@ -34,82 +34,82 @@ type flight struct {
 	abort   context.CancelFunc
 }
 
-func dialRemote(r *relay) (upstream, error) {
-	o, err := newOrigin(r.credentials)
+func dialRemote(relay *relay) (upstream, error) {
+	o, err := newOrigin(relay.credentials)
 	if err != nil {
 		return nil, err
 	}
 	now, open := gate()
 	open()
-	u := &remote{relay: r, flights: map[string]*flight{}, requestsMayGo: now, repliesMayGo: now}
-	u.ctx, u.stop = context.WithCancel(context.Background())
-	u.sessions = newSessions(u.ctx, r, o)
-	return u, nil
+	r := &remote{relay: relay, flights: map[string]*flight{}, requestsMayGo: now, repliesMayGo: now}
+	r.ctx, r.stop = context.WithCancel(context.Background())
+	r.sessions = newSessions(r.ctx, relay, o)
+	return r, nil
 }
 
-func (u *remote) send(f wire.Frame) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
+func (r *remote) send(f wire.Frame) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	m := f.First()
 	if m.IsCall() {
-		u.stateless = u.relay.options.Server.Transport == spec.HTTP && m.Revision() != ""
+		r.stateless = r.relay.options.Server.Transport == spec.HTTP && m.Revision() != ""
 	}
 	switch {
 	case m.Method == wire.Initialize:
-		u.initialize(f)
+		r.initialize(f)
 	case len(f.Calls()) > 0:
-		u.call(f)
+		r.call(f)
 	case m.Method == wire.Cancelled:
-		u.cancel(f)
+		r.cancel(f)
 	default:
-		u.notify(f, nil)
+		r.notify(f, nil)
 	}
 }
 
-func (u *remote) initialize(f wire.Frame) {
-	mayGo := u.requestsMayGo
+func (r *remote) initialize(f wire.Frame) {
+	mayGo := r.requestsMayGo
 	answered, release := gate()
-	u.requestsMayGo = answered
+	r.requestsMayGo = answered
 	go func() {
 		defer release()
 		<-mayGo
-		ctx, cancel := withHandshakeWait(u.ctx)
+		ctx, cancel := withHandshakeWait(r.ctx)
 		defer cancel()
-		u.carry(ctx, f)
+		r.carry(ctx, f)
 	}()
 }
 
-func (u *remote) call(f wire.Frame) {
-	mayGo := u.requestsMayGo
+func (r *remote) call(f wire.Frame) {
+	mayGo := r.requestsMayGo
 	written, wrote := gate()
-	ctx, abort := context.WithCancel(u.ctx)
+	ctx, abort := context.WithCancel(r.ctx)
 	trace := &httptrace.ClientTrace{WroteRequest: func(httptrace.WroteRequestInfo) { wrote() }}
 	id, this := f.First().ID, &flight{written: written, abort: abort}
 	if !f.Batch {
-		u.flights[id] = this
+		r.flights[id] = this
 	}
 	go func() {
 		defer abort()
 		defer wrote()
 		<-mayGo
-		u.carry(httptrace.WithClientTrace(ctx, trace), f)
-		u.mu.Lock()
-		defer u.mu.Unlock()
-		if u.flights[id] == this {
-			delete(u.flights, id)
+		r.carry(httptrace.WithClientTrace(ctx, trace), f)
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if r.flights[id] == this {
+			delete(r.flights, id)
 		}
 	}()
 }
 
 // notify sends a notification or a reply. If it is about a call, it waits a while for that to go first.
-func (u *remote) notify(f wire.Frame, about *flight) (sent <-chan struct{}) {
+func (r *remote) notify(f wire.Frame, about *flight) (sent <-chan struct{}) {
 	sent, release := gate()
-	mayGo := u.repliesMayGo
+	mayGo := r.repliesMayGo
 	if !f.First().IsReply() {
-		mayGo = u.requestsMayGo
-		u.requestsMayGo = sent
+		mayGo = r.requestsMayGo
+		r.requestsMayGo = sent
 	}
-	u.repliesMayGo = sent
+	r.repliesMayGo = sent
 	go func() {
 		defer release()
 		<-mayGo
@@ -118,21 +118,21 @@ func (u *remote) notify(f wire.Frame, about *flight) (sent <-chan struct{}) {
 		}
 		tooSlow := time.AfterFunc(orderWait, release)
 		defer tooSlow.Stop()
-		u.carry(u.ctx, f)
+		r.carry(r.ctx, f)
 	}()
 	return sent
 }
 
-func (u *remote) cancel(f wire.Frame) {
-	call := u.flights[f.First().CancelledID()]
-	if u.stateless {
+func (r *remote) cancel(f wire.Frame) {
+	call := r.flights[f.First().CancelledID()]
+	if r.stateless {
 		// Without a session, closing a call's request is what cancels it.
 		if call != nil {
 			call.abort()
 		}
 		return
 	}
-	sent := u.notify(f, call)
+	sent := r.notify(f, call)
 	if call == nil {
 		return
 	}
@@ -144,21 +144,21 @@ func (u *remote) cancel(f wire.Frame) {
 }
 
 // carry sees a frame through, or fails its calls.
-func (u *remote) carry(ctx context.Context, f wire.Frame) {
-	err := u.sessions.exchange(ctx, f)
+func (r *remote) carry(ctx context.Context, f wire.Frame) {
+	err := r.sessions.exchange(ctx, f)
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
 	if err != nil && !errors.Is(err, context.Canceled) {
-		u.relay.fail(f.Calls(), err)
+		r.relay.fail(f.Calls(), err)
 	}
 }
 
-func (u *remote) close() {
-	u.mu.Lock()
-	sent := u.repliesMayGo
-	u.mu.Unlock()
+func (r *remote) close() {
+	r.mu.Lock()
+	sent := r.repliesMayGo
+	r.mu.Unlock()
 	waitAtMost(orderWait, sent)
-	u.stop()
-	u.sessions.current().close()
+	r.stop()
+	r.sessions.current().close()
 }

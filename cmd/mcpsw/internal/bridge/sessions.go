@@ -134,19 +134,19 @@ func (s *sessions) noteReplies(calls, replies wire.Frame) {
 	}
 }
 
-func (u *setup) note(call, reply wire.Message) {
+func (s *setup) note(call, reply wire.Message) {
 	switch call.Method {
 	case wire.Initialize:
-		u.handshake, u.offered = []wire.Message{call}, reply.Result().Object("capabilities")
+		s.handshake, s.offered = []wire.Message{call}, reply.Result().Object("capabilities")
 	case wire.SetLogLevel:
-		u.logLevel = &call
+		s.logLevel = &call
 	case wire.Subscribe:
-		if u.subscriptions == nil {
-			u.subscriptions = map[string]wire.Message{}
+		if s.subscriptions == nil {
+			s.subscriptions = map[string]wire.Message{}
 		}
-		u.subscriptions[call.Params().Text("uri")] = call
+		s.subscriptions[call.Params().Text("uri")] = call
 	case wire.Unsubscribe:
-		delete(u.subscriptions, call.Params().Text("uri"))
+		delete(s.subscriptions, call.Params().Text("uri"))
 	}
 }
 

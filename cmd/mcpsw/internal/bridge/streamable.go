@@ -120,7 +120,7 @@ func (s *streamable) post(ctx context.Context, f wire.Frame, header http.Header,
 		return err
 	}
 	if reply, ok := wire.Parse(body); ok {
-		reply = addressed(reply, f)
+		reply = withCallID(reply, f)
 		deliver(reply)
 		calls = slices.DeleteFunc(calls, reply.Answers)
 	}
@@ -135,12 +135,12 @@ func (s *streamable) post(ctx context.Context, f wire.Frame, header http.Header,
 func (s *streamable) refused(ctx context.Context, resp *http.Response, f wire.Frame, deliver func(wire.Frame)) error {
 	body := errorBody(resp)
 	reply, isRPC := wire.Parse(body)
-	if s.turnedAway(ctx, resp, f, reply) {
+	if s.refusedForItsSession(ctx, resp, f, reply) {
 		s.end()
 		return errExpired
 	}
 	if isRPC && f.First().IsCall() && !f.Batch {
-		reply = addressed(reply, f)
+		reply = withCallID(reply, f)
 		if reply.Answers(f.First().ID) {
 			deliver(reply)
 			return nil
@@ -149,13 +149,13 @@ func (s *streamable) refused(ctx context.Context, resp *http.Response, f wire.Fr
 	return s.link.origin.refusal(resp, body)
 }
 
-// turnedAway reports whether a frame was refused only because the server does not know its session, so that sending
-// it again cannot run a call twice. The reply is empty if the response held none.
+// refusedForItsSession reports whether a frame was refused only because the server does not know its session, so that
+// sending it again cannot run a call twice. The reply is empty if the response held none.
 //
 // The specification has 404 for this. Many servers say 400, and some say 403 once another account has signed in. Those
 // also have other meanings, so a ping in the same session must be refused too. If the server has answered the call
 // itself, the call may have run, unless the ping is refused in the very same words.
-func (s *streamable) turnedAway(ctx context.Context, resp *http.Response, sent, reply wire.Frame) bool {
+func (s *streamable) refusedForItsSession(ctx context.Context, resp *http.Response, sent, reply wire.Frame) bool {
 	if resp.Request.Header.Get(wire.SessionHeader) == "" || !mayMeanExpired(resp.StatusCode) {
 		return false
 	}
@@ -204,8 +204,8 @@ func (s *streamable) isForgotten(ctx context.Context) (words string, forgotten b
 	return reply.First().ErrorText(), !reply.First().FailsWith(jsonrpc.CodeMethodNotFound)
 }
 
-// addressed gives the call's ID to an error that came without one, for which the client would wait in vain.
-func addressed(reply, call wire.Frame) wire.Frame {
+// withCallID gives the call's ID to an error that came without one, for which the client would wait in vain.
+func withCallID(reply, call wire.Frame) wire.Frame {
 	m := reply.First()
 	if reply.Batch || call.Batch || m.Members["error"] == nil || m.ID == call.First().ID {
 		return reply

@@ -31,8 +31,8 @@ type reopening struct {
 	retryAfter time.Duration
 }
 
-// mayPass reports whether the same request may succeed later.
-func (r reopening) mayPass() bool {
+// mayRecover reports whether the same request may succeed later.
+func (r reopening) mayRecover() bool {
 	switch r.status {
 	// 409 says that the server has not yet noticed the end of the last stream.
 	case 0, http.StatusUnauthorized, http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests:
@@ -110,7 +110,7 @@ func (r *replyStream) follow(ctx context.Context, resp *http.Response) {
 			}
 		}
 		deadline = deadline.Add(last.retryAfter)
-		canResume := r.resumable && r.at.LastID != "" && last.mayPass() && time.Now().Before(deadline)
+		canResume := r.resumable && r.at.LastID != "" && last.mayRecover() && time.Now().Before(deadline)
 		if !canResume || !sleep(ctx, delayBefore(r.at, last, failures, lastResumeRetry)) {
 			break
 		}
@@ -167,7 +167,7 @@ func (s *streamable) listen(ctx context.Context, tried func()) {
 			if s.passOn(last.stream, &at) {
 				failures = 0
 			}
-		case ctx.Err() != nil, !offered && !last.mayPass(), last.status == http.StatusMethodNotAllowed:
+		case ctx.Err() != nil, !offered && !last.mayRecover(), last.status == http.StatusMethodNotAllowed:
 			return
 		case mayMeanExpired(last.status):
 			if _, forgotten := s.isForgotten(ctx); forgotten {

@@ -50,7 +50,7 @@ func (e *examination) run(ctx context.Context) Report {
 	}
 	conn, err := e.prepare(ctx)
 	if err != nil {
-		e.fail("", whyUnprepared(err))
+		e.fail("", failureToPrepare(err))
 		return e.report
 	}
 	e.signIn = oauth.For(s.Server, conn, e.options.Machine)

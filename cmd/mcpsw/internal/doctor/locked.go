@@ -6,8 +6,8 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/diag"
 )
 
-// whyUnprepared tells a tree that cannot be installed from a secret that cannot be read.
-func whyUnprepared(err error) launch.Failure {
+// failureToPrepare tells a tree that cannot be installed from a secret that cannot be read.
+func failureToPrepare(err error) launch.Failure {
 	if first := diag.From(err)[0]; first.Code == diag.PackageFailed || first.Code == diag.LockInvalid {
 		return launch.AsFailure(first, launch.NotStarted)
 	}

@@ -41,7 +41,7 @@ type Report struct {
 	Stderr  []string     `json:"stderr,omitempty"`
 	// Measures are there once the handshake and the listing went through. They are embedded to share the JSON object.
 	*Measures
-	// ToolList has the dearest tool first.
+	// ToolList has the costliest tool first.
 	ToolList []Tool `json:"-"`
 	// LoadedBy are the clients whose context gets the tools.
 	LoadedBy    []Client  `json:"-"`
@@ -64,8 +64,8 @@ type Total struct {
 	Tokens int    `json:"tokens"`
 }
 
-// Totals returns the sum for each client, the dearest first. Where a client has servers for single directories,
-// it is the sum in the dearest of them.
+// Totals returns the sum for each client, the costliest first. Where a client has servers for single directories,
+// it is the sum in the costliest of them.
 func Totals(reports []Report) []Total {
 	var clients []string
 	loads := map[string]load{}
@@ -84,7 +84,7 @@ func Totals(reports []Report) []Total {
 	}
 	totals := make([]Total, len(clients))
 	for i, client := range clients {
-		totals[i] = loads[client].dearest()
+		totals[i] = loads[client].costliest()
 		totals[i].Client = client
 	}
 	slices.SortStableFunc(totals, func(a, b Total) int { return cmp.Compare(b.Tokens, a.Tokens) })
@@ -94,8 +94,8 @@ func Totals(reports []Report) []Total {
 // load is what a client's entries cost, by their directory and name. Those for all directories are under "".
 type load map[string]map[string]*Measures
 
-func (l load) dearest() Total {
-	var dearest Total
+func (l load) costliest() Total {
+	var costliest Total
 	for _, directory := range slices.Sorted(maps.Keys(l)) {
 		entries := map[string]*Measures{}
 		maps.Copy(entries, l[""])
@@ -105,9 +105,9 @@ func (l load) dearest() Total {
 			sum.Tools += measures.Tools
 			sum.Tokens += measures.Tokens
 		}
-		if sum.Tokens > dearest.Tokens {
-			dearest = sum
+		if sum.Tokens > costliest.Tokens {
+			costliest = sum
 		}
 	}
-	return dearest
+	return costliest
 }

@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// patience limits each wait for something that may never come.
-	patience = 2 * time.Second
-	// settling is the time that a server gets to act on the client's answer, since it does not say when it has.
-	settling = 50 * time.Millisecond
+	// rootsWait limits each wait for something that may never come.
+	rootsWait = 2 * time.Second
+	// settleWait is the time that a server gets to act on the client's answer, since it does not say when it has.
+	settleWait = 50 * time.Millisecond
 )
 
 // catchUp tells the server what it missed, and reports whether it took the handshake.
@@ -64,11 +64,11 @@ func (s *session) await(id string, deadline <-chan time.Time) bool {
 // it would have had if it had started with the client.
 func (s *session) awaitRoots() {
 	ping := exchange{message: wire.NewNotification(wire.Ping, nil)}
-	s.await(s.call(ping), time.After(patience))
+	s.await(s.call(ping), time.After(rootsWait))
 	if s.everAsked {
-		s.relayUntil(func() bool { return len(s.asked) == 0 }, time.After(patience))
-		s.await(s.call(ping), time.After(patience))
-		s.relayUntil(func() bool { return false }, time.After(settling))
+		s.relayUntil(func() bool { return len(s.asked) == 0 }, time.After(rootsWait))
+		s.await(s.call(ping), time.After(rootsWait))
+		s.relayUntil(func() bool { return false }, time.After(settleWait))
 	}
 }
 

@@ -94,7 +94,7 @@ func (l *Locks) Apply(m *manifest.Manifest) *manifest.Manifest {
 		server.Wanted = slices.Clone(server.Wanted)
 		for j, wanted := range server.Wanted {
 			if job, tree := l.treeOf(server.ID, wanted); tree != nil {
-				server.Wanted[j].Server = running(tree, *job, wanted.Package)
+				server.Wanted[j].Server = serverFromTree(tree, *job, wanted.Package)
 			}
 		}
 	}
@@ -126,8 +126,8 @@ func whyLeftAlone(id string, job packages.Job, tree *lockfile.Tree) string {
 	return job.WhyLeftAlone()
 }
 
-// Shortfalls says where a server does not run as locked, or as lazily, as its owner may think.
-func (l *Locks) Shortfalls(server manifest.Declared) diag.List {
+// Warnings says where a server does not run as locked, or as lazily, as its owner may think.
+func (l *Locks) Warnings(server manifest.Declared) diag.List {
 	var problems diag.List
 	add := func(problem diag.Diagnostic) {
 		problems = lists.AppendNew(problems, problem.For("", server.ID).At(server.Place))
@@ -151,8 +151,8 @@ func (l *Locks) Shortfalls(server manifest.Declared) diag.List {
 	return problems
 }
 
-// running returns the job's server as it runs from a tree.
-func running(tree *lockfile.Tree, job packages.Job, settings manifest.Package) spec.Server {
+// serverFromTree returns the job's server as it runs from a tree.
+func serverFromTree(tree *lockfile.Tree, job packages.Job, settings manifest.Package) spec.Server {
 	server := job.Server
 	if job.Line.Kind == launcher.Image {
 		return job.Line.Pin(server, tree.Pins())

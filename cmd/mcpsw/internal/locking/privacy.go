@@ -54,8 +54,9 @@ func isFingerprinted(tools []lockfile.Tool) bool {
 	return len(tools) > 0 && strings.HasPrefix(tools[0].Name(), fingerprintPrefix)
 }
 
-// recognized replaces the fingerprints in recorded tools with what they stand for, wherever the current tools have it.
-func recognized(recorded, current []lockfile.Tool) []lockfile.Tool {
+// unfingerprinted replaces the fingerprints in recorded tools with what they stand for, wherever the current tools have
+// it.
+func unfingerprinted(recorded, current []lockfile.Tool) []lockfile.Tool {
 	known := map[string]any{}
 	for _, tool := range current {
 		for _, value := range tool {

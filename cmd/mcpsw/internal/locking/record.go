@@ -27,7 +27,7 @@ const pullTimeout = 5 * time.Minute
 
 // unrecorded lists the uses of a change whose tools nobody has tried to record. Naming a server records anew.
 func (u *Update) unrecorded(c *Change) []use {
-	if !c.Succeeds() || u.scope.Upgrade && !c.Moves() {
+	if !c.succeeds() || u.scope.Upgrade && !c.Moves() {
 		return nil
 	}
 	var uses []use
@@ -44,8 +44,8 @@ func (u *Update) unrecorded(c *Change) []use {
 	return uses
 }
 
-// Starts lists the servers that RecordTools will start.
-func (u *Update) Starts() []string {
+// ServersToStart lists the servers that RecordTools will start.
+func (u *Update) ServersToStart() []string {
 	var ids []string
 	for _, c := range u.Changes {
 		for _, use := range u.unrecorded(c) {
@@ -90,7 +90,7 @@ func (u *Update) RecordTools(ctx context.Context, list ListTools, progress jobs.
 func (u *Update) record(ctx context.Context, c *Change, use use, list ListTools) diag.List {
 	id := use.server.ID
 	job := use.job
-	job.Server = running(c.After, job, use.wanted.Package)
+	job.Server = serverFromTree(c.After, job, use.wanted.Package)
 	if job.Server.Locked() {
 		if err := packages.OpenStore(job.Machine).InstallFor(ctx, job, c.After, c.lock.Dir); err != nil {
 			problem := diag.From(err)[0]
@@ -124,9 +124,9 @@ func (u *Update) record(ctx context.Context, c *Change, use use, list ListTools)
 		c.Tools = append(c.Tools, ToolChanges{Server: id, Count: len(tools)})
 		return nil
 	}
-	changes := CompareTools(id, before, tools)
+	changes := compareTools(id, before, tools)
 	c.Tools = append(c.Tools, changes)
-	return c.slipping(changes)
+	return c.warnOfUnhiddenTools(changes)
 }
 
 // toolsOf starts a server, and returns its tools unless they tell of this machine or hold a secret.
@@ -144,7 +144,7 @@ func (u *Update) toolsOf(ctx context.Context, job packages.Job, list ListTools) 
 	if err != nil {
 		return nil, err
 	}
-	tools := Definitions(listed)
+	tools := definitionsOf(listed)
 	if isPersonal(tools, conn, u.manifests.Whole, job.Machine) {
 		return nil, errors.New("they tell of this machine or account")
 	}
@@ -164,7 +164,7 @@ func (u *Update) formerTools(ctx context.Context, c *Change, use use, list ListT
 		}
 	}
 	job := use.job
-	job.Server = running(c.Before, job, use.wanted.Package)
+	job.Server = serverFromTree(c.Before, job, use.wanted.Package)
 	isIncomplete := recorded == nil || isFingerprinted(recorded)
 	if isIncomplete && c.Moves() && job.Server.Locked() && packages.OpenStore(job.Machine).Ready(job) {
 		if tools, err := u.toolsOf(ctx, job, list); err == nil {
@@ -176,7 +176,7 @@ func (u *Update) formerTools(ctx context.Context, c *Change, use use, list ListT
 	for _, name := range slices.Concat(job.Server.DenyTools, job.Server.AllowTools) {
 		filtered = append(filtered, lockfile.Tool{"name": name})
 	}
-	return recognized(recorded, filtered), recorded != nil
+	return unfingerprinted(recorded, filtered), recorded != nil
 }
 
 // denyingUses lists the ways in which a server is started with deny_tools.
@@ -190,9 +190,9 @@ func (c *Change) denyingUses(id string) []spec.Server {
 	return servers
 }
 
-// slipping warns of the new tools that a server's deny_tools lets through, first of those that look like a hidden one
-// under another name.
-func (c *Change) slipping(changes ToolChanges) diag.List {
+// warnOfUnhiddenTools warns of the new tools that a server's deny_tools lets through, first of those that look like a
+// hidden one under another name.
+func (c *Change) warnOfUnhiddenTools(changes ToolChanges) diag.List {
 	var warnings diag.List
 	var others []string
 	id := changes.Server

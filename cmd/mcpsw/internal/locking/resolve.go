@@ -75,7 +75,7 @@ func (r *Resolver) Resolve(ctx context.Context, u *Update) ([]Decision, diag.Lis
 		if stored, ok := r.answers.Load(c.question()); ok && c.After == nil {
 			a = stored.(answer)
 		}
-		lacking, found := u.take(c, a)
+		lacking, found := u.takeAnswer(c, a)
 		decisions = append(decisions, lacking...)
 		for _, problem := range found {
 			problems = append(problems, problem.For("", c.Servers[0]).At(c.uses[0].server.Place))
@@ -83,7 +83,7 @@ func (r *Resolver) Resolve(ctx context.Context, u *Update) ([]Decision, diag.Lis
 	}
 	// A server whose new tree has failed keeps its old one.
 	u.Dropped = slices.DeleteFunc(u.Dropped, func(dropped Dropped) bool {
-		return slices.ContainsFunc(u.Changes, func(c *Change) bool { return c.Before == dropped.Tree && !c.Succeeds() })
+		return slices.ContainsFunc(u.Changes, func(c *Change) bool { return c.Before == dropped.Tree && !c.succeeds() })
 	})
 	return decisions, problems
 }
@@ -101,15 +101,15 @@ func (c *Change) rules() packages.Rules {
 	return rules
 }
 
-// take puts an answer into the update.
-func (u *Update) take(c *Change, a answer) ([]Decision, diag.List) {
+// takeAnswer puts an answer into the update.
+func (u *Update) takeAnswer(c *Change, a answer) ([]Decision, diag.List) {
 	if alone, ok := errors.AsType[packages.LeftAlone](a.err); ok {
 		c.leaveAlone(u, alone.Reason)
 		u.Changes = slices.DeleteFunc(u.Changes, func(other *Change) bool { return other == c })
 		return nil, nil
 	}
 	if unbuilt, ok := errors.AsType[packages.NeedsBuilding](a.err); ok {
-		return c.lacking(unbuilt.Packages, true), nil
+		return c.missingDecisions(unbuilt.Packages, true), nil
 	}
 	if a.err != nil {
 		return nil, diag.From(a.err)
@@ -118,7 +118,7 @@ func (u *Update) take(c *Change, a answer) ([]Decision, diag.List) {
 	u.settle(c, tree)
 	var lacking []Decision
 	if scripts := tree.Scripts(); len(scripts) > 0 {
-		lacking = c.lacking(texts(scripts), tree.NeedsBuilding())
+		lacking = c.missingDecisions(namesWithVersions(scripts), tree.NeedsBuilding())
 	}
 	c.undecided = len(lacking) > 0
 	if len(a.resolved.Undated) == 0 {
@@ -129,7 +129,7 @@ func (u *Update) take(c *Change, a answer) ([]Decision, diag.List) {
 	return lacking, diag.List{warning.Next(`min_release_age = "0s" on the server silences this`)}
 }
 
-func texts(list []lockfile.Package) []string {
+func namesWithVersions(list []lockfile.Package) []string {
 	var all []string
 	for _, p := range list {
 		all = lists.AppendNew(all, p.String())
@@ -137,8 +137,8 @@ func texts(list []lockfile.Package) []string {
 	return all
 }
 
-// lacking lists the servers of a change whose install_scripts does not allow for those packages.
-func (c *Change) lacking(names []string, needed bool) []Decision {
+// missingDecisions lists the servers of a change whose install_scripts does not allow for those packages.
+func (c *Change) missingDecisions(names []string, needed bool) []Decision {
 	var decisions []Decision
 	for _, use := range c.uses {
 		said := use.wanted.Package.InstallScripts
@@ -150,11 +150,11 @@ func (c *Change) lacking(names []string, needed bool) []Decision {
 	return decisions
 }
 
-// Steering lists the servers whose settings let resolving alone run code or read a secret.
-func (u *Update) Steering() []string {
+// RiskyServers lists the servers whose settings let resolving alone run code or read a secret.
+func (u *Update) RiskyServers() []string {
 	var ids []string
 	for _, c := range u.Changes {
-		if c.After == nil && (c.uses[0].job.Steers() || c.rules().MayBuild) {
+		if c.After == nil && (c.uses[0].job.HasRiskySettings() || c.rules().MayBuild) {
 			ids = lists.AppendNew(ids, c.uses[0].server.ID)
 		}
 	}

@@ -60,8 +60,8 @@ func (t ToolChanges) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// Definitions returns tools as a lock holds them: by name.
-func Definitions(tools []wire.Object) []lockfile.Tool {
+// definitionsOf returns tools as a lock holds them: by name.
+func definitionsOf(tools []wire.Object) []lockfile.Tool {
 	definitions := []lockfile.Tool{}
 	// They were read from JSON, so they can be written as JSON and read again.
 	text, _ := json.Marshal(append([]wire.Object{}, tools...))
@@ -72,10 +72,10 @@ func Definitions(tools []wire.Object) []lockfile.Tool {
 
 func compareNames(a, b lockfile.Tool) int { return strings.Compare(a.Name(), b.Name()) }
 
-// CompareTools says how a server's tools have changed.
-func CompareTools(server string, before, after []lockfile.Tool) ToolChanges {
+// compareTools says how a server's tools have changed.
+func compareTools(server string, before, after []lockfile.Tool) ToolChanges {
 	changes := ToolChanges{Server: server, Count: len(after), Compared: true}
-	before = recognized(before, after)
+	before = unfingerprinted(before, after)
 	former := map[string]lockfile.Tool{}
 	for _, tool := range before {
 		former[tool.Name()] = tool
@@ -133,7 +133,7 @@ func (l *Locks) CheckTools(m *manifest.Manifest, id, client string, tools []wire
 		if snapshot == nil || snapshot.Tools == nil {
 			return nil
 		}
-		if changes := CompareTools(id, snapshot.Tools, Definitions(tools)); changes.Any() {
+		if changes := compareTools(id, snapshot.Tools, definitionsOf(tools)); changes.Any() {
 			warning := diag.Warningf(diag.ToolsChanged, "its tools are not those in the lock: %s", changes)
 			return diag.List{warning.Next("if that is as it should be, `mcpsw lock %s` shows and records them", id)}
 		}

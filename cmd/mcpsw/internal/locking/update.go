@@ -24,8 +24,8 @@ type Scope struct {
 	Upgrade bool
 }
 
-// Covers reports whether the scope includes a server.
-func (s Scope) Covers(id string) bool { return s.IDs == nil || slices.Contains(s.IDs, id) }
+// covers reports whether the scope includes a server.
+func (s Scope) covers(id string) bool { return s.IDs == nil || slices.Contains(s.IDs, id) }
 
 // Update is what is to become of the locks. It is planned, resolved, given its tools, and then written.
 type Update struct {
@@ -59,8 +59,8 @@ type Change struct {
 	undecided bool
 }
 
-// Succeeds reports whether the change has a tree that may be written.
-func (c *Change) Succeeds() bool { return c.After != nil && !c.undecided }
+// succeeds reports whether the change has a tree that may be written.
+func (c *Change) succeeds() bool { return c.After != nil && !c.undecided }
 
 // Moves reports whether the servers get other packages than they had.
 func (c *Change) Moves() bool {
@@ -80,7 +80,7 @@ type Dropped struct {
 func (l *Locks) Plan(manifests Manifests, scope Scope) *Update {
 	all, notes := l.changesOf(manifests)
 	u := &Update{locks: l, manifests: manifests, scope: scope}
-	u.Notes = slices.DeleteFunc(notes, func(note diag.Diagnostic) bool { return !scope.Covers(note.Server) })
+	u.Notes = slices.DeleteFunc(notes, func(note diag.Diagnostic) bool { return !scope.covers(note.Server) })
 	for _, c := range all {
 		u.add(c)
 	}
@@ -100,11 +100,11 @@ func (u *Update) add(c *Change) {
 		if reason == "" {
 			c.uses = append(c.uses, use)
 			c.Servers = lists.AppendNew(c.Servers, use.server.ID)
-		} else if u.scope.Covers(use.server.ID) {
+		} else if u.scope.covers(use.server.ID) {
 			u.Notes = lists.AppendNew(u.Notes, leftAlone(use.server, reason))
 		}
 	}
-	if !slices.ContainsFunc(c.Servers, u.scope.Covers) {
+	if !slices.ContainsFunc(c.Servers, u.scope.covers) {
 		return
 	}
 	// It was locked on a machine that could.
@@ -160,8 +160,8 @@ func (u *Update) currentIDs(lock *lockfile.Lock, ids []string) []string {
 	return current
 }
 
-// elsewhere lists those of a tree's servers that may ask for it on another machine, whatever they ask for here.
-func (u *Update) elsewhere(lock *lockfile.Lock, tree *lockfile.Tree) []string {
+// serversElsewhere lists those of a tree's servers that may ask for it on another machine, whatever they ask for here.
+func (u *Update) serversElsewhere(lock *lockfile.Lock, tree *lockfile.Tree) []string {
 	return slices.DeleteFunc(u.currentIDs(lock, tree.Servers), func(id string) bool {
 		server := declaredAs(u.manifestOf(lock), id)
 		return !slices.ContainsFunc(server.Variants, func(w manifest.Wanted) bool {
@@ -183,7 +183,7 @@ func (u *Update) settle(c *Change, tree *lockfile.Tree) {
 	after := *tree
 	after.Servers = slices.Clone(c.Servers)
 	if c.kept != nil {
-		after.Servers = lists.AppendNew(after.Servers, u.elsewhere(c.lock, c.kept)...)
+		after.Servers = lists.AppendNew(after.Servers, u.serversElsewhere(c.lock, c.kept)...)
 	}
 	slices.Sort(after.Servers)
 	var snapshots []lockfile.Snapshot
@@ -202,8 +202,8 @@ func (u *Update) settle(c *Change, tree *lockfile.Tree) {
 
 func (u *Update) dropUnlessNeeded(lock *lockfile.Lock, tree *lockfile.Tree, all []*Change) {
 	isAskedFor := slices.ContainsFunc(all, func(c *Change) bool { return c.kept == tree })
-	isInScope := u.scope.IDs == nil || slices.ContainsFunc(u.currentIDs(lock, tree.Servers), u.scope.Covers)
-	if isAskedFor || !isInScope || len(u.elsewhere(lock, tree)) > 0 {
+	isInScope := u.scope.IDs == nil || slices.ContainsFunc(u.currentIDs(lock, tree.Servers), u.scope.covers)
+	if isAskedFor || !isInScope || len(u.serversElsewhere(lock, tree)) > 0 {
 		return
 	}
 	replaced := slices.ContainsFunc(u.Changes, func(c *Change) bool { return c.Before == tree })
@@ -218,12 +218,12 @@ func (u *Update) Pending() bool {
 // AddsFirstTree reports whether the shared lock, which had none, gets a tree that only mcpsw can start.
 func (u *Update) AddsFirstTree() bool {
 	needsStore := func(tree *lockfile.Tree) bool { return tree.Request.Kind != launcher.Image }
-	addsOne := func(c *Change) bool { return c.lock == u.locks.Shared && c.Succeeds() && needsStore(c.After) }
+	addsOne := func(c *Change) bool { return c.lock == u.locks.Shared && c.succeeds() && needsStore(c.After) }
 	return !slices.ContainsFunc(u.locks.Shared.Trees, needsStore) && slices.ContainsFunc(u.Changes, addsOne)
 }
 
 func (c *Change) isWritten() bool {
-	return c.Succeeds() && (c.kept == nil || !reflect.DeepEqual(c.kept.Encode(), c.After.Encode()))
+	return c.succeeds() && (c.kept == nil || !reflect.DeepEqual(c.kept.Encode(), c.After.Encode()))
 }
 
 // Dirs lists the locks that writing changes.

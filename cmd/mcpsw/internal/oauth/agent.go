@@ -50,7 +50,7 @@ func (a *agent) RoundTrip(req *http.Request) (*http.Response, error) {
 	if req.Header.Get("Accept") == "" {
 		req.Header.Set("Accept", "application/json")
 	}
-	if !a.isServers(req.URL) {
+	if !a.isOnServer(req.URL) {
 		if err := checkAddress(req.URL.String()); err != nil {
 			return nil, err
 		}
@@ -64,7 +64,7 @@ func (a *agent) RoundTrip(req *http.Request) (*http.Response, error) {
 	return a.transport.RoundTrip(req)
 }
 
-func (a *agent) isServers(address *url.URL) bool {
+func (a *agent) isOnServer(address *url.URL) bool {
 	return spec.Origin(address) == spec.Origin(a.server.parsedURL())
 }
 

@@ -49,8 +49,8 @@ func ChallengeOf(resp *http.Response) *Challenge {
 	return &found
 }
 
-// over returns the challenge laid over an earlier one. Scopes that a step-up asked for stay wanted.
-func (c Challenge) over(earlier *Challenge) Challenge {
+// mergedOver returns the challenge laid over an earlier one. Scopes that a step-up asked for stay wanted.
+func (c Challenge) mergedOver(earlier *Challenge) Challenge {
 	if earlier == nil {
 		return c
 	}

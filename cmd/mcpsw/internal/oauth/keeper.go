@@ -87,7 +87,7 @@ func (k *Keeper) Replace(ctx context.Context, refused Token, challenge Challenge
 		return refused, false
 	}
 	// Only a machine can get more scopes by itself, and it asks for each once.
-	if challenge.StepUp && (!k.signIn.ForMachines() || includes(stored.Scopes, challenge.Scopes)) {
+	if challenge.StepUp && (!k.signIn.isForMachines() || includes(stored.Scopes, challenge.Scopes)) {
 		return refused, false
 	}
 	renewed := k.renew(ctx, stored, &challenge)
@@ -95,7 +95,7 @@ func (k *Keeper) Replace(ctx context.Context, refused Token, challenge Challenge
 }
 
 func (k *Keeper) canRenew(stored record) bool {
-	return stored.RefreshToken != "" || k.signIn.ForMachines()
+	return stored.RefreshToken != "" || k.signIn.isForMachines()
 }
 
 // renew starts one renewal for all the requests that want it.
@@ -138,7 +138,7 @@ func (k *Keeper) Explain(refused Token, challenge Challenge) diag.Diagnostic {
 		return problem
 	case problem.Code != "":
 		return problem
-	case k.signIn.ForMachines():
+	case k.signIn.isForMachines():
 		return diag.Errorf(diag.LoginFailed, "the server refuses the token that the provider gives this app").
 			Next("check scopes and resource in the oauth block, and what the app may do")
 	case refused.Value == "" && !challenge.Bearer && !k.signIn.declared:
@@ -189,7 +189,7 @@ func (k *Keeper) note(refused Token, challenge Challenge) {
 	noted := stored
 	noted.Server = k.signIn.Origin()
 	noted.Refused = stored.Refused || !challenge.StepUp
-	noted.Challenge = new(challenge.over(stored.Challenge))
+	noted.Challenge = new(challenge.mergedOver(stored.Challenge))
 	if !reflect.DeepEqual(noted, stored) {
 		_ = file.write(noted)
 	}

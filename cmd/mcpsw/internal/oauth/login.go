@@ -61,7 +61,7 @@ func (s *SignIn) Login(ctx context.Context, flow Flow, person Person) error {
 	l := &login{agent: a, file: s.file, person: person, provider: found.provider, before: before}
 	l.after = a.newRecord(found)
 	l.after.Scopes = a.scopesToAsk(found, challenge, before)
-	if s.ForMachines() {
+	if s.isForMachines() {
 		granted, err := a.grantToMachine(ctx, l.after, found.provider, before)
 		if err != nil {
 			return err
@@ -87,7 +87,7 @@ func (a *agent) explore(ctx context.Context, before record) (discovery, *Challen
 	if challenge == nil {
 		challenge = before.Challenge
 	} else {
-		*challenge = challenge.over(before.Challenge)
+		*challenge = challenge.mergedOver(before.Challenge)
 	}
 	found, err := a.discover(ctx, challenge, before.Issuer)
 	return found, challenge, err

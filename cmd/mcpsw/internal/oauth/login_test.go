@@ -38,8 +38,8 @@ func TestLoginAndLogout(t *testing.T) {
 
 	stolen, _ := os.ReadFile(f.tokenFile())
 	path := f.tokenFile()
-	if farewell, err := f.signIn().Logout(t.Context()); err != nil || !farewell.Revoked {
-		t.Fatalf("logout: %+v, %v", farewell, err)
+	if logout, err := f.signIn().Logout(t.Context()); err != nil || !logout.Revoked {
+		t.Fatalf("logout: %+v, %v", logout, err)
 	}
 	f.expectState(oauth.SignedOut)
 	if err := os.WriteFile(path, stolen, 0o600); err != nil {

@@ -12,8 +12,8 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
-// Farewell is what a logout did.
-type Farewell struct {
+// LogoutResult is what a logout did.
+type LogoutResult struct {
 	// HadTokens is false if there was no sign-in.
 	HadTokens bool
 	Revoked   bool
@@ -22,29 +22,29 @@ type Farewell struct {
 }
 
 // Logout has the provider revoke the tokens if it can, and deletes them in any case.
-func (s *SignIn) Logout(ctx context.Context) (Farewell, error) {
+func (s *SignIn) Logout(ctx context.Context) (LogoutResult, error) {
 	if _, err := os.Lstat(string(s.file)); errors.Is(err, fs.ErrNotExist) {
-		return Farewell{}, nil
+		return LogoutResult{}, nil
 	}
 	// Under the lock, no renewal can bring the tokens back.
 	unlock, err := s.file.lock(ctx)
 	if err != nil {
-		return Farewell{}, err
+		return LogoutResult{}, err
 	}
 	defer unlock()
 	stored, err := s.file.readOrStartAnew()
 	if err != nil {
-		return Farewell{}, err
+		return LogoutResult{}, err
 	}
-	farewell := Farewell{HadTokens: stored.AccessToken != ""}
-	if farewell.HadTokens && stored.RevocationEndpoint != "" {
-		farewell.NotRevoked = s.agent().revoke(ctx, stored)
-		farewell.Revoked = farewell.NotRevoked == nil
+	logout := LogoutResult{HadTokens: stored.AccessToken != ""}
+	if logout.HadTokens && stored.RevocationEndpoint != "" {
+		logout.NotRevoked = s.agent().revoke(ctx, stored)
+		logout.Revoked = logout.NotRevoked == nil
 	}
 	if err := os.Remove(string(s.file)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return farewell, s.file.failure("delete", err)
+		return logout, s.file.failure("delete", err)
 	}
-	return farewell, nil
+	return logout, nil
 }
 
 // revoke goes by the token that lasts longest. Many providers cannot revoke an access token by itself.

@@ -107,8 +107,8 @@ func key(address *url.URL, o spec.OAuth) string {
 // Key is equal for two sign-ins exactly if they share their tokens.
 func (s *SignIn) Key() string { return string(s.file) }
 
-// ForMachines reports whether the sign-in needs no person.
-func (s *SignIn) ForMachines() bool { return s.settings.Grant == spec.ClientCredentials }
+// isForMachines reports whether the sign-in needs no person.
+func (s *SignIn) isForMachines() bool { return s.settings.Grant == spec.ClientCredentials }
 
 // Origin is that of the server.
 func (s *SignIn) Origin() string { return spec.Origin(s.server.parsedURL()) }

@@ -44,7 +44,7 @@ func (s *SignIn) Status() (Status, error) {
 		Scopes:   stored.Scopes,
 		Demanded: stored.AccessToken != "" || stored.Challenge != nil,
 	}
-	if stored.RefreshToken == "" && !s.ForMachines() {
+	if stored.RefreshToken == "" && !s.isForMachines() {
 		status.Until = stored.Expires
 	}
 	return status, err
@@ -52,7 +52,7 @@ func (s *SignIn) Status() (Status, error) {
 
 func (s *SignIn) state(stored record) State {
 	switch {
-	case s.ForMachines():
+	case s.isForMachines():
 		return Automatic
 	case stored.AccessToken == "":
 		return SignedOut

@@ -13,24 +13,24 @@ import (
 )
 
 // resolveImage asks for the digest of the index, which holds for every platform.
-func resolveImage(ctx context.Context, s *shell) (Resolved, error) {
-	image := s.job.Line.Packages[0]
-	if err := checkNotBuiltHere(ctx, s, image); err != nil {
+func resolveImage(ctx context.Context, r *runner) (Resolved, error) {
+	image := r.job.Line.Packages[0]
+	if err := checkNotBuiltHere(ctx, r, image); err != nil {
 		return Resolved{}, err
 	}
-	digest, err := publishedDigest(ctx, s, image.Written())
+	digest, err := publishedDigest(ctx, r, image.Written())
 	if err != nil {
 		return Resolved{}, err
 	}
-	tree, err := lockfile.NewTree(s.job.Request(), lockfile.Resolution{Image: digest})
+	tree, err := lockfile.NewTree(r.job.Request(), lockfile.Resolution{Image: digest})
 	return Resolved{Tree: tree}, err
 }
 
-func publishedDigest(ctx context.Context, s *shell, image string) (string, error) {
+func publishedDigest(ctx context.Context, r *runner, image string) (string, error) {
 	const format = "{{json .Manifest.Digest}}"
-	output, err := s.run(ctx, "docker", "buildx", "imagetools", "inspect", image, "--format", format)
-	if says(err, "unknown flag: --format", "unknown command", "is not a docker command") {
-		return "", remedied(errors.New("docker has no buildx plugin"), "install it, or set lock = false on the server")
+	output, err := r.run(ctx, "docker", "buildx", "imagetools", "inspect", image, "--format", format)
+	if failedWith(err, "unknown flag: --format", "unknown command", "is not a docker command") {
+		return "", withHint(errors.New("docker has no buildx plugin"), "install it, or set lock = false on the server")
 	}
 	if err != nil {
 		return "", err
@@ -43,17 +43,17 @@ func publishedDigest(ctx context.Context, s *shell, image string) (string, error
 }
 
 // checkNotBuiltHere keeps an image of the person's own from being taken for a published one of its name.
-func checkNotBuiltHere(ctx context.Context, s *shell, image launcher.Package) error {
-	engine, _, _ := strings.Cut(string(s.job.Line.Tool), " ")
+func checkNotBuiltHere(ctx context.Context, r *runner, image launcher.Package) error {
+	engine, _, _ := strings.Cut(string(r.job.Line.Tool), " ")
 	const format = "{{range .RepoDigests}}{{println .}}{{end}}"
-	output, err := s.run(ctx, engine, "image", "inspect", image.Written(), "--format", format)
+	output, err := r.run(ctx, engine, "image", "inspect", image.Written(), "--format", format)
 	_, answered := errors.AsType[toolFailure](err)
 	switch {
-	case says(err, "no such image"), err != nil && namesItsRegistry(image):
+	case failedWith(err, "no such image"), err != nil && namesItsRegistry(image):
 		return nil
 	case answered:
 		unknown := errors.New("docker's engine does not answer, so the image could be one that was built here")
-		return remedied(unknown, "start the engine, or write docker.io/%s if it is Docker Hub's", image.Written())
+		return withHint(unknown, "start the engine, or write docker.io/%s if it is Docker Hub's", image.Written())
 	case err != nil:
 		return err
 	}
@@ -63,8 +63,8 @@ func checkNotBuiltHere(ctx context.Context, s *shell, image launcher.Package) er
 		if err != nil || local.Name != image.Name {
 			continue
 		}
-		_, err = publishedDigest(ctx, s, known)
-		if !says(err, "not found", "does not exist") {
+		_, err = publishedDigest(ctx, r, known)
+		if !failedWith(err, "not found", "does not exist") {
 			return err
 		}
 	}
@@ -77,8 +77,8 @@ func namesItsRegistry(image launcher.Package) bool {
 	return registry != "" || strings.HasPrefix(image.Written(), "docker.io/")
 }
 
-// says reports whether a tool has failed with one of these phrases, which are in lower case.
-func says(err error, phrases ...string) bool {
+// failedWith reports whether a tool has failed with one of these phrases, which are in lower case.
+func failedWith(err error, phrases ...string) bool {
 	failure, _ := errors.AsType[toolFailure](err)
 	stderr := strings.ToLower(failure.stderr)
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(stderr, phrase) })

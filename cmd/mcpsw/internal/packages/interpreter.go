@@ -33,26 +33,26 @@ func (i interpreter) isUnchanged() bool {
 }
 
 // findInterpreter asks the interpreter where it is, since what PATH has may be a version manager's script.
-// For Python that is the one behind the environment in the shell's directory.
-func findInterpreter(ctx context.Context, s *shell) (interpreter, error) {
+// For Python that is the one behind the environment in the runner's directory.
+func findInterpreter(ctx context.Context, r *runner) (interpreter, error) {
 	const (
 		askNode   = "[process.versions.modules + '-' + process.arch, process.execPath].join(' ')"
 		askPython = "import sys; print(sys.implementation.cache_tag, sys._base_executable)"
 	)
 	program, args := "node", []string{"-p", askNode}
-	if s.job.Line.Kind == launcher.PyPI {
-		program, args = uv{shell: s}.python(), []string{"-I", "-X", "utf8", "-c", askPython}
+	if r.job.Line.Kind == launcher.PyPI {
+		program, args = uv{runner: r}.python(), []string{"-I", "-X", "utf8", "-c", askPython}
 	}
-	found, err := s.find(program)
+	found, err := r.find(program)
 	if err != nil {
 		return interpreter{}, err
 	}
-	output, err := s.run(ctx, found, args...)
+	output, err := r.run(ctx, found, args...)
 	if err != nil {
 		return interpreter{}, err
 	}
 	abi, path, _ := strings.Cut(strings.TrimSpace(string(output)), " ")
-	if s.job.Line.Kind == launcher.PyPI && !onWindows {
+	if r.job.Line.Kind == launcher.PyPI && !onWindows {
 		// An environment reaches its Python through links, any of which can break or be turned to another.
 		path = found
 	}
@@ -73,11 +73,11 @@ func (s Store) reuse(ctx context.Context, job Job, old build) (build, bool) {
 	if _, err := s.commandLine(job, old); err != nil {
 		return build{}, false
 	}
-	sh, err := s.interpreterShell(job, old)
+	r, err := s.interpreterRunner(job, old)
 	if err != nil {
 		return build{}, false
 	}
-	now, err := findInterpreter(ctx, sh)
+	now, err := findInterpreter(ctx, r)
 	if err != nil || now.ABI != old.Runtime.ABI && !old.Portable {
 		return build{}, false
 	}
@@ -85,13 +85,13 @@ func (s Store) reuse(ctx context.Context, job Job, old build) (build, bool) {
 	return old, true
 }
 
-// interpreterShell has none of the registry's settings, so it reads no secret.
-func (s Store) interpreterShell(job Job, b build) (*shell, error) {
+// interpreterRunner has none of the registry's settings, so it reads no secret.
+func (s Store) interpreterRunner(job Job, b build) (*runner, error) {
 	job.Line.Settings = nil
 	job.Server.Env = lists.Keep(job.Server.Env, func(variable spec.Pair) bool {
 		return strings.EqualFold(variable.Name, "PATH")
 	})
-	return job.shell(s.in(job.Server.Tree.Digest, b.Dir), filepath.Dir(b.Runtime.Path), b.ToolDir)
+	return job.runner(s.in(job.Server.Tree.Digest, b.Dir), filepath.Dir(b.Runtime.Path), b.ToolDir)
 }
 
 // FollowNode moves an npm tree that is ready to the Node that is now on PATH, as after a version manager has installed
@@ -102,11 +102,11 @@ func (s Store) FollowNode(ctx context.Context, job Job) {
 	if !ready || job.Line.Kind != launcher.NPM {
 		return
 	}
-	sh, err := s.interpreterShell(job, old)
+	r, err := s.interpreterRunner(job, old)
 	if err != nil {
 		return
 	}
-	if found, err := sh.find("node"); err != nil || disk.RealPath(found) == old.Runtime.FoundAs {
+	if found, err := r.find("node"); err != nil || disk.RealPath(found) == old.Runtime.FoundAs {
 		return
 	}
 	_, setsPath := job.Server.Env.Get("PATH")

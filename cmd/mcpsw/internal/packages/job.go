@@ -83,8 +83,8 @@ func (j Job) launcherDir() string {
 	return filepath.Dir(path)
 }
 
-// shell runs tools with the settings that the job's launcher would have had.
-type shell struct {
+// runner runs tools with the settings that the job's launcher would have had.
+type runner struct {
 	job Job
 	// dir is where the tools run.
 	dir string
@@ -94,8 +94,8 @@ type shell struct {
 	settings launch.Connection
 }
 
-// shell resolves the job's settings. Tools that are not on PATH are also sought in alsoIn.
-func (j Job) shell(dir string, alsoIn ...string) (*shell, error) {
+// runner resolves the job's settings. Tools that are not on PATH are also sought in alsoIn.
+func (j Job) runner(dir string, alsoIn ...string) (*runner, error) {
 	var settings spec.Server
 	for _, setting := range j.Line.Settings {
 		word := spec.Literal(setting.Name)
@@ -117,22 +117,22 @@ func (j Job) shell(dir string, alsoIn ...string) (*shell, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &shell{job: j, dir: dir, flags: resolved.Args, settings: resolved}
+	r := &runner{job: j, dir: dir, flags: resolved.Args, settings: resolved}
 	if j.Machine.Sandboxed {
-		s.settings.Env = slices.Concat(inHome(j.Machine.Home), s.settings.Env)
+		r.settings.Env = slices.Concat(inHome(j.Machine.Home), r.settings.Env)
 	}
 	path := joinPath(slices.Concat([]string{j.launcherDir(), pathOf(resolved)}, alsoIn)...)
-	s.settings.Env = append(s.settings.Env, "PATH="+path)
-	return s, nil
+	r.settings.Env = append(r.settings.Env, "PATH="+path)
+	return r, nil
 }
 
-// useOwnCache gives npm or uv an empty cache within the shell's directory, and returns its path.
-func (s *shell) useOwnCache() string {
-	flag, cache := "--cache-dir=", filepath.Join(s.dir, "cache")
-	if s.job.Line.Kind == launcher.NPM {
+// useOwnCache gives npm or uv an empty cache within the runner's directory, and returns its path.
+func (r *runner) useOwnCache() string {
+	flag, cache := "--cache-dir=", filepath.Join(r.dir, "cache")
+	if r.job.Line.Kind == launcher.NPM {
 		flag = "--cache="
 	}
-	s.flags = append(s.flags, flag+cache)
+	r.flags = append(r.flags, flag+cache)
 	return cache
 }
 
@@ -185,9 +185,9 @@ func joinPath(dirs ...string) string {
 }
 
 // find returns a tool's path.
-func (s *shell) find(tool string) (string, error) {
-	conn := s.settings
-	conn.Command, conn.Dir = tool, s.dir
+func (r *runner) find(tool string) (string, error) {
+	conn := r.settings
+	conn.Command, conn.Dir = tool, r.dir
 	path, err := conn.LookPath(pathOf(conn))
 	if err != nil {
 		return "", missingTool{name: tool}
@@ -209,11 +209,11 @@ func (f toolFailure) Error() string {
 }
 
 // run returns a tool's standard output. When ctx ends, so does the tool.
-func (s *shell) run(ctx context.Context, tool string, args ...string) ([]byte, error) {
-	conn := s.settings
-	conn.Args, conn.Dir = args, s.dir
+func (r *runner) run(ctx context.Context, tool string, args ...string) ([]byte, error) {
+	conn := r.settings
+	conn.Args, conn.Dir = args, r.dir
 	var err error
-	conn.Command, err = s.find(tool)
+	conn.Command, err = r.find(tool)
 	if err != nil {
 		return nil, err
 	}
@@ -234,14 +234,14 @@ func (s *shell) run(ctx context.Context, tool string, args ...string) ([]byte, e
 		if stderr.Len() == 0 {
 			fmt.Fprintf(&stderr, "%s ended with %v", filepath.Base(tool), state)
 		}
-		return nil, toolFailure{stdout: s.redact(string(stdout)), stderr: s.redact(stderr.String())}
+		return nil, toolFailure{stdout: r.redact(string(stdout)), stderr: r.redact(stderr.String())}
 	}
 	return stdout, err
 }
 
-func (s *shell) redact(text string) string {
+func (r *runner) redact(text string) string {
 	var safe strings.Builder
-	for line := range strings.Lines(s.settings.Redact(text)) {
+	for line := range strings.Lines(r.settings.Redact(text)) {
 		safe.WriteString(credential.MaskLine(line))
 	}
 	return safe.String()
@@ -280,7 +280,7 @@ func IsForOtherPlatform(err error) bool {
 	return ok
 }
 
-// remedied gives an error its next step.
-func remedied(err error, format string, args ...any) error {
+// withHint gives an error its next step.
+func withHint(err error, format string, args ...any) error {
 	return diag.Errorf(diag.PackageFailed, "%v", err).Next(format, args...)
 }

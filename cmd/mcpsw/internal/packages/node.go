@@ -39,7 +39,7 @@ func npmCommand(line launcher.Line, roots []lockfile.Declaration) (name, file st
 }
 
 func noCommand(packageName, command string) error {
-	return remedied(fmt.Errorf("%s has no command %s", packageName, command),
+	return withHint(fmt.Errorf("%s has no command %s", packageName, command),
 		"correct the arguments, or set lock = false on the server")
 }
 
@@ -174,7 +174,7 @@ func isBundled(dir, place string, locked map[string]lockfile.Module) bool {
 }
 
 func notAskedFor(what string) error {
-	return remedied(fmt.Errorf("the lock holds %s, which no package asks for", what),
+	return withHint(fmt.Errorf("the lock holds %s, which no package asks for", what),
 		"someone has edited the lock: delete its directory for this package, and run `mcpsw lock`")
 }
 

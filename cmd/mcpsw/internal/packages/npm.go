@@ -19,7 +19,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
-type npm struct{ shell *shell }
+type npm struct{ runner *runner }
 
 // npmFlags overrule the settings with which a person's .npmrc would give another tree, or none. Left to itself, npm
 // also tries a registry that is down for over a minute.
@@ -30,7 +30,7 @@ var npmFlags = []string{
 }
 
 func (n npm) run(ctx context.Context, args ...string) ([]byte, error) {
-	output, err := n.shell.run(ctx, "npm", slices.Concat(args, npmFlags, n.shell.job.Line.Options, n.shell.flags)...)
+	output, err := n.runner.run(ctx, "npm", slices.Concat(args, npmFlags, n.runner.job.Line.Options, n.runner.flags)...)
 	if failure, ok := errors.AsType[toolFailure](err); ok {
 		return nil, explainNPM(failure)
 	}
@@ -54,17 +54,17 @@ func explainNPM(failure toolFailure) error {
 	case "ETARGET", "ENOVERSIONS":
 		return tooYoung(summary)
 	case "E401", "E403", "ENEEDAUTH":
-		return remedied(summary, "sign in to the registry with `npm login`")
+		return withHint(summary, "sign in to the registry with `npm login`")
 	}
 	if strings.HasPrefix(report.Error.Summary, "command failed") {
 		summary.stderr += ": " + report.Error.Detail
-		return remedied(summary, "install what the script needs, or try install_scripts = false on the server")
+		return withHint(summary, "install what the script needs, or try install_scripts = false on the server")
 	}
 	return summary
 }
 
 func alteredBytes(err error) error {
-	return remedied(err, "the registry's bytes are not those that were locked: find out why before you upgrade")
+	return withHint(err, "the registry's bytes are not those that were locked: find out why before you upgrade")
 }
 
 // npmrc is the .npmrc that npx would have read besides the user's, or "". npm takes the nearest directory with packages
@@ -131,14 +131,14 @@ func readText(path string) string {
 	return string(file.Data)
 }
 
-// setUp gives the shell's directory its files and, until cleanUp is called, a copy of the project's .npmrc.
+// setUp gives the runner's directory its files and, until cleanUp is called, a copy of the project's .npmrc.
 func (n npm) setUp(files map[string][]byte) (cleanUp func(), err error) {
-	copied := filepath.Join(n.shell.dir, ".npmrc")
+	copied := filepath.Join(n.runner.dir, ".npmrc")
 	cleanUp = func() { _ = os.Remove(copied) }
-	if err := writeFiles(n.shell.dir, files); err != nil {
+	if err := writeFiles(n.runner.dir, files); err != nil {
 		return cleanUp, err
 	}
-	original := n.shell.job.npmrc()
+	original := n.runner.job.npmrc()
 	if original == "" {
 		return cleanUp, nil
 	}
@@ -175,8 +175,8 @@ func (n npm) resolve(ctx context.Context, rules Rules) (Resolved, error) {
 		return Resolved{}, err
 	}
 	// When a registry is down npm answers from its cache without a word, so it gets an empty one.
-	n.shell.useOwnCache()
-	n.shell.flags = append(n.shell.flags, "--offline=false")
+	n.runner.useOwnCache()
+	n.runner.flags = append(n.runner.flags, "--offline=false")
 	settings, err := n.settings(ctx)
 	if err != nil {
 		return Resolved{}, err
@@ -192,7 +192,7 @@ func (n npm) resolve(ctx context.Context, rules Rules) (Resolved, error) {
 		"install", "--package-lock-only", "--ignore-scripts", "--save", "--save-prod", "--save-exact",
 		"--omit-lockfile-registry-resolved", ageFlag(cutOff(rules, named), settings),
 	}
-	for _, p := range n.shell.job.Line.Packages {
+	for _, p := range n.runner.job.Line.Packages {
 		args = append(args, p.Requirement())
 	}
 	_, err = n.run(ctx, args...)
@@ -220,7 +220,7 @@ func (n npm) settings(ctx context.Context) (npmSettings, error) {
 
 // isLinkedGlobally reports whether npx would find the line's name after npm link, and so ask no registry.
 func (n npm) isLinkedGlobally(prefix string) bool {
-	line := n.shell.job.Line
+	line := n.runner.job.Line
 	p := line.Packages[0]
 	if line.Tool != launcher.Npx && line.Tool != launcher.NpmExec || p.Written() != p.Name {
 		return false
@@ -238,7 +238,7 @@ func (n npm) isLinkedGlobally(prefix string) bool {
 // dates returns when the versions that the line names were released, and the packages that have no dates.
 // Without dates npm would take the newest release, and say nothing.
 func (n npm) dates(ctx context.Context, rules Rules) (named []time.Time, undated []string, err error) {
-	for _, p := range n.shell.job.Line.Packages {
+	for _, p := range n.runner.job.Line.Packages {
 		if p.Git != "" || rules.MinReleaseAge == 0 {
 			continue
 		}
@@ -277,15 +277,15 @@ func ageFlag(cutOff time.Time, settings npmSettings) string {
 func (n npm) readTree() (*lockfile.Tree, error) {
 	files := map[string][]byte{}
 	for _, name := range []string{lockfile.PackageFile, lockfile.PackageLockFile} {
-		data, err := os.ReadFile(filepath.Join(n.shell.dir, name))
+		data, err := os.ReadFile(filepath.Join(n.runner.dir, name))
 		if err != nil {
 			return nil, err
 		}
 		files[name] = lockfile.Normalize(data)
 	}
-	tree, err := lockfile.NewTree(n.shell.job.Request(), lockfile.Resolution{Files: files})
+	tree, err := lockfile.NewTree(n.runner.job.Request(), lockfile.Resolution{Files: files})
 	if err != nil {
-		return nil, remedied(err, "use npm 9 or later, or set lock = false on the server")
+		return nil, withHint(err, "use npm 9 or later, or set lock = false on the server")
 	}
 	modules, err := tree.Modules()
 	if err != nil {
@@ -295,7 +295,7 @@ func (n npm) readTree() (*lockfile.Tree, error) {
 	for _, root := range tree.Roots {
 		roots = append(roots, modules[path.Join(nodeModules, root.Name)].Declaration)
 	}
-	_, _, err = npmCommand(n.shell.job.Line, roots)
+	_, _, err = npmCommand(n.runner.job.Line, roots)
 	return tree, err
 }
 
@@ -309,7 +309,7 @@ func (n npm) install(ctx context.Context, tree *lockfile.Tree, scripts bool) err
 	if _, err := n.run(ctx, "ci", "--ignore-scripts"); err != nil {
 		return err
 	}
-	if err := checkModules(n.shell.dir, tree); err != nil {
+	if err := checkModules(n.runner.dir, tree); err != nil {
 		return err
 	}
 	if scripts {

@@ -63,17 +63,17 @@ func resolve(ctx context.Context, job Job, rules Rules) (Resolved, error) {
 		return Resolved{}, err
 	}
 	defer os.RemoveAll(dir)
-	s, err := job.shell(dir)
+	r, err := job.runner(dir)
 	if err != nil {
 		return Resolved{}, err
 	}
 	switch job.Line.Kind {
 	case launcher.NPM:
-		return npm{shell: s}.resolve(ctx, rules)
+		return npm{runner: r}.resolve(ctx, rules)
 	case launcher.PyPI:
-		return uv{shell: s}.resolve(ctx, rules)
+		return uv{runner: r}.resolve(ctx, rules)
 	default:
-		return resolveImage(ctx, s)
+		return resolveImage(ctx, r)
 	}
 }
 
@@ -83,8 +83,8 @@ func (j Job) MayNeedBuilding() bool {
 	return j.Line.Kind == launcher.PyPI || slices.ContainsFunc(j.Line.Packages, isGit)
 }
 
-// Steers reports whether the job's settings could make a tool run other code, or send a secret somewhere.
-func (j Job) Steers() bool {
+// HasRiskySettings reports whether the job's settings could make a tool run other code, or send a secret somewhere.
+func (j Job) HasRiskySettings() bool {
 	harmless := func(setting spec.Pair) bool { return isPlain(setting.Value) && lockfile.NamesRegistry(setting.Name) }
 	for _, setting := range j.Line.Settings {
 		if !harmless(setting) {

@@ -42,7 +42,7 @@ func Prepare(
 		b, words, ready = store.ready(job)
 	}
 	if !ready {
-		return launch.Connection{}, job.failed("install", remedied(errors.New("it was cut short"), "run `mcpsw apply`"))
+		return launch.Connection{}, job.failed("install", withHint(errors.New("it was cut short"), "run `mcpsw apply`"))
 	}
 	server.Command = spec.Literal(words[0])
 	server.Args = append(spec.Literals(words[1:]...), job.Line.Args...)
@@ -88,12 +88,12 @@ func installApart(ctx context.Context, job Job) error {
 // ServeInstall is the whole of the command InstallWord. It returns the exit code.
 func ServeInstall(args []string, machine host.Machine) int {
 	return detach.Serve(args, func(input []byte) []byte {
-		output, _ := json.Marshal(diag.From(carryOut(input, machine)))
+		output, _ := json.Marshal(diag.From(installAsOrdered(input, machine)))
 		return output
 	})
 }
 
-func carryOut(input []byte, machine host.Machine) error {
+func installAsOrdered(input []byte, machine host.Machine) error {
 	var order installOrder
 	if err := json.Unmarshal(input, &order); err != nil {
 		return err
@@ -135,7 +135,7 @@ func installFromAnyLock(ctx context.Context, job Job) error {
 	case tree == nil && damage != nil:
 		return damage
 	case tree == nil:
-		return job.failed("start", remedied(errors.New("its locked tree is not on this machine"), "run `mcpsw apply`"))
+		return job.failed("start", withHint(errors.New("its locked tree is not on this machine"), "run `mcpsw apply`"))
 	case lockDir == "":
 		return store.Install(ctx, job, tree)
 	}

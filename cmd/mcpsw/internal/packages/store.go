@@ -123,9 +123,9 @@ func (s Store) Install(ctx context.Context, job Job, tree *lockfile.Tree) error 
 func (s Store) install(ctx context.Context, job Job, tree *lockfile.Tree) error {
 	switch {
 	case !isRequestOf(job, tree):
-		return remedied(fmt.Errorf("its tree is that of %s", tree.Request), "run `mcpsw apply`")
+		return withHint(fmt.Errorf("its tree is that of %s", tree.Request), "run `mcpsw apply`")
 	case tree.NeedsBuilding() && !job.Server.Tree.Scripts:
-		return remedied(errors.New("it must be built from source"), "set install_scripts = true on the server")
+		return withHint(errors.New("it must be built from source"), "set install_scripts = true on the server")
 	}
 	release, err := s.Hold(tree.Digest)
 	if err != nil {
@@ -142,7 +142,7 @@ func (s Store) install(ctx context.Context, job Job, tree *lockfile.Tree) error 
 	if ready {
 		return nil
 	}
-	if err := atomicfile.Write(Contents(s.in(tree.Digest, "lock"), bare(tree))...); err != nil {
+	if err := atomicfile.Write(Contents(s.in(tree.Digest, "lock"), withoutRecords(tree))...); err != nil {
 		return err
 	}
 	b, ok := s.reuse(ctx, job, old)
@@ -169,8 +169,8 @@ func isRequestOf(job Job, tree *lockfile.Tree) bool {
 	return err == nil
 }
 
-// bare is a tree without what the store has no use for.
-func bare(tree *lockfile.Tree) *lockfile.Tree {
+// withoutRecords is a tree without what the store has no use for.
+func withoutRecords(tree *lockfile.Tree) *lockfile.Tree {
 	return &lockfile.Tree{Request: tree.Request, Resolution: tree.Resolution}
 }
 
@@ -194,26 +194,26 @@ func (s Store) buildAnew(ctx context.Context, job Job, tree *lockfile.Tree, old 
 			_ = os.RemoveAll(dir)
 		}
 	}()
-	sh, err := job.shell(dir, old.ToolDir)
+	r, err := job.runner(dir, old.ToolDir)
 	if err != nil {
 		return build{}, err
 	}
 	// Root's files in the user's own cache would break that user's npm or uv.
 	if isRootAsGuest(job.Machine.Home) {
-		defer os.RemoveAll(sh.useOwnCache())
+		defer os.RemoveAll(r.useOwnCache())
 	}
 	b = build{Version: buildVersion, Dir: filepath.Base(dir)}
 	for _, root := range tree.Roots {
 		b.Roots = append(b.Roots, root.Name)
 	}
-	install, product, tools := uv{shell: sh}.install, "uv", []string{"uv"}
+	install, product, tools := uv{runner: r}.install, "uv", []string{"uv"}
 	if job.Line.Kind == launcher.NPM {
-		install, product, tools = npm{shell: sh}.install, "Node.js", []string{"node", "npm"}
+		install, product, tools = npm{runner: r}.install, "Node.js", []string{"node", "npm"}
 	}
 	for _, tool := range tools {
-		path, err := sh.find(tool)
+		path, err := r.find(tool)
 		if err != nil {
-			return build{}, remedied(err, "install %s, then run %s", product, job.installCommand())
+			return build{}, withHint(err, "install %s, then run %s", product, job.installCommand())
 		}
 		b.ToolDir = filepath.Dir(path)
 	}
@@ -221,7 +221,7 @@ func (s Store) buildAnew(ctx context.Context, job Job, tree *lockfile.Tree, old 
 		return build{}, err
 	}
 	b.Portable = job.Line.Kind == launcher.NPM && !hasNativeCode(dir)
-	b.Runtime, err = findInterpreter(ctx, sh)
+	b.Runtime, err = findInterpreter(ctx, r)
 	if err != nil {
 		return build{}, err
 	}

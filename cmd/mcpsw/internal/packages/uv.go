@@ -17,7 +17,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/lockfile"
 )
 
-type uv struct{ shell *shell }
+type uv struct{ runner *runner }
 
 const (
 	venv       = "venv"
@@ -26,13 +26,13 @@ const (
 
 // setUp also writes an empty uv.toml, at which uv ends its search for a project's settings: uvx reads none.
 func (u uv) setUp(files map[string][]byte) error {
-	return errors.Join(writeFiles(u.shell.dir, files), writeFiles(u.shell.dir, map[string][]byte{"uv.toml": nil}))
+	return errors.Join(writeFiles(u.runner.dir, files), writeFiles(u.runner.dir, map[string][]byte{"uv.toml": nil}))
 }
 
 // run passes on the line's settings, but for its choice of Python.
 func (u uv) run(ctx context.Context, args ...string) ([]byte, error) {
-	flags := lists.Drop(u.shell.flags, isPythonFlag)
-	output, err := u.shell.run(ctx, "uv", slices.Concat(args, flags, []string{"--color=never", "--no-progress"})...)
+	flags := lists.Drop(u.runner.flags, isPythonFlag)
+	output, err := u.runner.run(ctx, "uv", slices.Concat(args, flags, []string{"--color=never", "--no-progress"})...)
 	if failure, ok := errors.AsType[toolFailure](err); ok {
 		return nil, toolFailure{stderr: "uv: " + strings.Join(strings.Fields(failure.stderr), " ")}
 	}
@@ -43,12 +43,12 @@ func isPythonFlag(flag string) bool { return strings.HasPrefix(flag, pythonFlag)
 
 // chosenPython is the interpreter that the line or the environment asks for, or "".
 func (u uv) chosenPython() string {
-	for _, flag := range slices.Concat(u.shell.job.Line.Options, u.shell.flags) {
+	for _, flag := range slices.Concat(u.runner.job.Line.Options, u.runner.flags) {
 		if isPythonFlag(flag) {
 			return strings.TrimPrefix(flag, pythonFlag)
 		}
 	}
-	return variableOf(u.shell.settings, "UV_PYTHON")
+	return variableOf(u.runner.settings, "UV_PYTHON")
 }
 
 // makeVenv makes the environment with the chosen Python or else, unless oldest is empty, with one at least that new.
@@ -59,12 +59,12 @@ func (u uv) makeVenv(ctx context.Context, oldest string) error {
 	} else if oldest != "" {
 		args = append(args, pythonFlag+">="+oldest)
 	}
-	if err := os.RemoveAll(filepath.Join(u.shell.dir, venv)); err != nil {
+	if err := os.RemoveAll(filepath.Join(u.runner.dir, venv)); err != nil {
 		return err
 	}
 	_, err := u.run(ctx, args...)
 	if _, ok := errors.AsType[toolFailure](err); ok {
-		return remedied(err, "run `uv python install`, then %s", u.shell.job.installCommand())
+		return withHint(err, "run `uv python install`, then %s", u.runner.job.installCommand())
 	}
 	return err
 }
@@ -80,7 +80,7 @@ func findIn(text, pattern string) string {
 
 func (u uv) resolve(ctx context.Context, rules Rules) (Resolved, error) {
 	// An index may let its pages be cached, and a cached page hides both a new release and an index that is down.
-	u.shell.useOwnCache()
+	u.runner.useOwnCache()
 	resolved, err := u.resolveFor(ctx, rules, "")
 	if failure, ok := errors.AsType[toolFailure](err); ok && u.chosenPython() == "" {
 		// uvx, too, takes a newer Python when the package needs one.
@@ -94,7 +94,7 @@ func (u uv) resolve(ctx context.Context, rules Rules) (Resolved, error) {
 // resolveFor resolves for every platform, and for the Python that is found and all later ones.
 func (u uv) resolveFor(ctx context.Context, rules Rules, oldest string) (Resolved, error) {
 	var requirements strings.Builder
-	for _, p := range u.shell.job.Line.Packages {
+	for _, p := range u.runner.job.Line.Packages {
 		fmt.Fprintln(&requirements, p.Requirement())
 	}
 	if err := u.setUp(map[string][]byte{"requirements.in": []byte(requirements.String())}); err != nil {
@@ -103,12 +103,12 @@ func (u uv) resolveFor(ctx context.Context, rules Rules, oldest string) (Resolve
 	if err := u.makeVenv(ctx, oldest); err != nil {
 		return Resolved{}, err
 	}
-	config := readText(filepath.Join(u.shell.dir, venv, "pyvenv.cfg"))
+	config := readText(filepath.Join(u.runner.dir, venv, "pyvenv.cfg"))
 	resolution := lockfile.Resolution{Python: findIn(config, `version_info = (\d+\.\d+)`)}
 	compile := slices.Concat(
 		[]string{"pip", "compile", "requirements.in", "--universal", "--no-header", "--no-annotate"},
 		[]string{pythonFlag + u.python(), "--python-version=" + resolution.Python},
-		lists.Drop(u.shell.job.Line.Options, isPythonFlag),
+		lists.Drop(u.runner.job.Line.Options, isPythonFlag),
 	)
 	if !rules.MayBuild {
 		compile = append(compile, "--no-build")
@@ -131,7 +131,7 @@ func (u uv) resolveFor(ctx context.Context, rules Rules, oldest string) (Resolve
 			resolved.Undated = append(resolved.Undated, r.Name)
 		}
 	}
-	resolved.Tree, err = lockfile.NewTree(u.shell.job.Request(), resolution)
+	resolved.Tree, err = lockfile.NewTree(u.runner.job.Request(), resolution)
 	if err == nil && !rules.MayBuild {
 		err = u.checkNoNewerSource(ctx, resolved.Tree.Roots[0], slices.Concat(compile, ageFlags))
 	}
@@ -140,12 +140,12 @@ func (u uv) resolveFor(ctx context.Context, rules Rules, oldest string) (Resolve
 
 // checkNoNewerSource finds a release that uvx would build, and that uv has passed over for an older one with a wheel.
 func (u uv) checkNoNewerSource(ctx context.Context, own lockfile.Package, compile []string) error {
-	asked := u.shell.job.Line.Packages[0]
+	asked := u.runner.job.Line.Packages[0]
 	if asked.Exact() != "" {
 		return nil
 	}
 	newer := fmt.Sprintf("%s\n%s>%s\n", asked.Requirement(), own.Name, own.Version)
-	if err := writeFiles(u.shell.dir, map[string][]byte{"requirements.in": []byte(newer)}); err != nil {
+	if err := writeFiles(u.runner.dir, map[string][]byte{"requirements.in": []byte(newer)}); err != nil {
 		return err
 	}
 	_, err := u.run(ctx, append(compile, "--no-deps")...)
@@ -175,7 +175,7 @@ func (u uv) holdBack(ctx context.Context, rules Rules, compile []string) ([]rele
 		if r.isUndated() {
 			flags = append(flags, "--exclude-newer-package="+r.Name+"=false")
 		}
-		for _, p := range u.shell.job.Line.Packages {
+		for _, p := range u.runner.job.Line.Packages {
 			if p.Name == r.Name && p.Exact() != "" {
 				named = append(named, r.date())
 			}
@@ -249,7 +249,7 @@ func (u uv) releases(ctx context.Context, compile, flags []string) ([]release, e
 	return lock.Packages, err
 }
 
-func (u uv) python() string { return filepath.Join(pythonBin(u.shell.dir), "python"+executableSuffix) }
+func (u uv) python() string { return filepath.Join(pythonBin(u.runner.dir), "python"+executableSuffix) }
 
 func (u uv) install(ctx context.Context, tree *lockfile.Tree, scripts bool) error {
 	if err := u.setUp(tree.Resolution.Files); err != nil {
@@ -272,11 +272,11 @@ func (u uv) install(ctx context.Context, tree *lockfile.Tree, scripts bool) erro
 	case strings.Contains(failure.stderr, "Hash mismatch"):
 		return alteredBytes(err)
 	case strings.Contains(failure.stderr, "--no-build"):
-		return remedied(err, "it must be built from source here: set install_scripts = true on the server")
+		return withHint(err, "it must be built from source here: set install_scripts = true on the server")
 	case strings.Contains(failure.stderr, "platform tag"), strings.Contains(failure.stderr, "current platform"):
 		return fmt.Errorf("%w: %w", errOtherPlatform, err)
 	case err != nil:
 		return err
 	}
-	return checkDistributions(u.shell.dir, tree)
+	return checkDistributions(u.runner.dir, tree)
 }

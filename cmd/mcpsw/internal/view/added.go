@@ -66,9 +66,9 @@ func (p *Printer) Taken(taken []adopt.Taken) {
 		if t.Changed != nil {
 			style, sign, text = Yellow, "~ ", strings.Join(t.Changed, ", ")+" "+text
 		}
-		head := sign + Fit(t.Server, max(width, len(t.Server))) + "  "
+		head := sign + fit(t.Server, max(width, len(t.Server))) + "  "
 		p.Write(style, head)
-		p.Wrap(Plain, len(head), width+4, text)
+		p.wrap(Plain, len(head), width+4, text)
 	}
 	if len(taken) > 0 {
 		p.End()
@@ -86,7 +86,7 @@ func (p *Printer) KeptLiterals(kept []adopt.Literal) {
 	}
 	p.Line(Plain, "These values stand in the manifest as plain text. Check that none is a secret:")
 	for _, literal := range kept {
-		server := Fit(literal.Server, max(width, len(literal.Server)))
+		server := fit(literal.Server, max(width, len(literal.Server)))
 		p.Line(Plain, "  %s  %s=%s", server, literal.Name, Unwrapped(literal.Value))
 	}
 	p.End()

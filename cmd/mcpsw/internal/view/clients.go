@@ -45,7 +45,7 @@ func (p *Printer) clientsUnder(heading string, clients []workspace.Client) {
 
 func (p *Printer) client(client workspace.Client, nameWidth int) {
 	indent := 2 + nameWidth + 2
-	p.Write(Cyan, "  ", Fit(client.Name, nameWidth), "  ")
+	p.Write(Cyan, "  ", fit(client.Name, nameWidth), "  ")
 	p.Line(Plain, "%s", cmp.Or(p.Path(client.Path), "does not exist on this system"))
 	abilities := []string{
 		strings.Trim(fmt.Sprint(client.Transports), "[]"),
@@ -54,14 +54,14 @@ func (p *Printer) client(client workspace.Client, nameWidth int) {
 		client.Verified.Phrase(),
 	}
 	abilities = slices.DeleteFunc(abilities, func(text string) bool { return text == "" })
-	p.Indented(Faint, indent, strings.Join(abilities, "; "))
+	p.indented(Faint, indent, strings.Join(abilities, "; "))
 }
 
 // ShowUnserved points out installed clients that the manifest gives nothing.
 func (c *Console) ShowUnserved(names []string) {
 	c.document.plan.Unserved = names
 	if len(names) > 0 {
-		c.Out.Indented(Yellow, 0, "Installed, but given no server: "+Join(names)+".")
-		c.Out.Indented(Faint, 0, "`mcpsw enable --all --client NAME` gives a client all of them.")
+		c.Out.indented(Yellow, 0, "Installed, but given no server: "+Join(names)+".")
+		c.Out.indented(Faint, 0, "`mcpsw enable --all --client NAME` gives a client all of them.")
 	}
 }

@@ -80,7 +80,7 @@ func (c *Console) Report(list ...diag.Diagnostic) error {
 	c.diagnostics = append(c.diagnostics, list...)
 	if !c.JSON() && len(list) > 0 {
 		c.Flush()
-		c.Msg.Diagnostics(list)
+		c.Msg.diagnostics(list)
 		c.Flush()
 	}
 	if c.diagnostics.Has(diag.Error) || c.Strict() && c.diagnostics.Has(diag.Warning) {
@@ -91,14 +91,14 @@ func (c *Console) Report(list ...diag.Diagnostic) error {
 
 // Flush keeps results and messages in order. A failure to write shows again in Close.
 func (c *Console) Flush() {
-	_ = c.Out.Flush()
-	_ = c.Msg.Flush()
+	_ = c.Out.flush()
+	_ = c.Msg.flush()
 }
 
 // Close prints what is left. It returns ErrReported if a diagnostic fails the command, or its result was lost.
 func (c *Console) Close() error {
 	defer c.Flush()
-	err := c.Out.Flush()
+	err := c.Out.flush()
 	if c.JSON() {
 		err = c.document.write(c.stdout, c.diagnostics)
 	}

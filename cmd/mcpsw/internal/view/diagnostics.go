@@ -11,9 +11,9 @@ import (
 // mostServers is how many servers one diagnostic names before it only counts them.
 const mostServers = 8
 
-// Diagnostics prints each problem with its place and next step.
+// diagnostics prints each problem with its place and next step.
 // Those that differ only in their server, or in their client, are joined.
-func (p *Printer) Diagnostics(list diag.List) {
+func (p *Printer) diagnostics(list diag.List) {
 	problems := acrossClients(acrossServers(list))
 	// The gravest come last, where the eye is.
 	order := []diag.Severity{diag.Note, diag.Warning, diag.Error}
@@ -128,7 +128,7 @@ func (p *Printer) diagnostic(d problem) {
 func (p *Printer) sentence(style Style, indent int, text string) {
 	p.Write(Plain, "  ")
 	if p.Terminal {
-		p.Wrap(style, 2, indent, text)
+		p.wrap(style, 2, indent, text)
 	} else {
 		p.Line(style, "%s", text)
 	}

@@ -24,8 +24,8 @@ warning mcp.blocked  a
 `
 	var got strings.Builder
 	p := NewPrinter(&got, false, 80, host.Machine{})
-	p.Diagnostics(list)
-	if err := p.Flush(); err != nil || got.String() != want {
+	p.diagnostics(list)
+	if err := p.flush(); err != nil || got.String() != want {
 		t.Errorf("got\n%s%v", &got, err)
 	}
 }
@@ -50,8 +50,8 @@ func TestDiagnosticsWrapOnlyOnATerminal(t *testing.T) {
 		var got strings.Builder
 		p := NewPrinter(&got, false, 30, host.Machine{Home: "/home/me"})
 		p.Terminal = terminal
-		p.Diagnostics(diag.List{d})
-		if err := p.Flush(); err != nil || got.String() != want {
+		p.diagnostics(diag.List{d})
+		if err := p.flush(); err != nil || got.String() != want {
 			t.Errorf("terminal %v: got\n%s%v", terminal, &got, err)
 		}
 	}

@@ -57,7 +57,7 @@ func (d jsonDocument) write(w io.Writer, diagnostics diag.List) error {
 	if err != nil {
 		return err
 	}
-	_, err = w.Write(CleanJSON(joined))
+	_, err = w.Write(cleanJSON(joined))
 	return err
 }
 

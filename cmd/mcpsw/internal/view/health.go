@@ -20,10 +20,10 @@ func (p *Printer) Health(reports []doctor.Report) {
 	}
 	forms := formsPerServer(reports)
 	for _, r := range reports {
-		p.Write(styleOfHealth(r.Status), Fit(string(r.Status), len("skipped")+2))
-		p.Write(Bold, Fit(r.Server, width+2))
+		p.Write(styleOfHealth(r.Status), fit(string(r.Status), len("skipped")+2))
+		p.Write(Bold, fit(r.Server, width+2))
 		p.outcome(r)
-		p.Write(Faint, p.whose(r, forms[r.Server] > 1))
+		p.Write(Faint, p.clientRemarks(r, forms[r.Server] > 1))
 		p.End()
 		p.stderr(r)
 	}
@@ -74,8 +74,8 @@ func (p *Printer) stderr(r doctor.Report) {
 	}
 }
 
-// whose says which clients a report is about, unless that is all of the server's and there is no more to say.
-func (p *Printer) whose(r doctor.Report, isOneOfSeveral bool) string {
+// clientRemarks says which clients a report is about, unless that is all of the server's and there is no more to say.
+func (p *Printer) clientRemarks(r doctor.Report, isOneOfSeveral bool) string {
 	var remarks []string
 	switch {
 	case r.Origin == doctor.Drifted:

@@ -55,8 +55,8 @@ func (p *Printer) Listing(listing *market.Listing) {
 func (p *Printer) fact(name, text string) {
 	const nameWidth = 13
 	if text != "" {
-		p.Write(Faint, Fit(name, nameWidth))
-		p.Wrap(Plain, nameWidth, nameWidth, Unwrapped(text))
+		p.Write(Faint, fit(name, nameWidth))
+		p.wrap(Plain, nameWidth, nameWidth, Unwrapped(text))
 	}
 }
 
@@ -64,16 +64,16 @@ func (p *Printer) option(option *market.Option) {
 	p.Line(Bold, "Option %d: %s, %s", option.Number, option.Kind, option.Transport)
 	p.Line(Cyan, "  %s", option.Sketch)
 	if option.Refusal != "" {
-		p.Indented(Yellow, 2, "Cannot be installed: "+option.Refusal)
+		p.indented(Yellow, 2, "Cannot be installed: "+option.Refusal)
 	}
 	for _, note := range option.Notes {
-		p.Indented(Faint, 2, note)
+		p.indented(Faint, 2, note)
 	}
 	for _, param := range option.Params {
 		p.Write(Plain, "  "+param.Key)
 		p.Line(Faint, "  (%s)", Traits(param))
 		if param.Description != "" {
-			p.Indented(Plain, 6, param.Description)
+			p.indented(Plain, 6, param.Description)
 		}
 	}
 }
@@ -105,7 +105,7 @@ func (p *Printer) Installation(listing *market.Listing, option *market.Option, s
 	p.Line(Bold, "%s, from option %d of %s:", server.ID, option.Number, listing.Ref())
 	p.NewServer(server)
 	for _, note := range option.Notes {
-		p.Indented(Faint, 2, note)
+		p.indented(Faint, 2, note)
 	}
-	p.Indented(Yellow, 0, NotVetted)
+	p.indented(Yellow, 0, NotVetted)
 }

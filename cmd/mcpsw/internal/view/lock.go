@@ -154,8 +154,8 @@ func (p *Printer) toolChanges(tools locking.ToolChanges) {
 		p.Line(Yellow, "  ~ %s: %s", tool.Name, strings.Join(tool.Parts, ", "))
 		// In full, since a description is an instruction to the model.
 		if tool.From != tool.To {
-			p.Indented(Faint, 6, "was: "+Unwrapped(tool.From))
-			p.Indented(Plain, 6, "now: "+Unwrapped(tool.To))
+			p.indented(Faint, 6, "was: "+Unwrapped(tool.From))
+			p.indented(Plain, 6, "now: "+Unwrapped(tool.To))
 		}
 	}
 }

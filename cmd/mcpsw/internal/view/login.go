@@ -40,7 +40,7 @@ func (p *Printer) SignIns(all []SignIn) {
 		if s.State.NeedsLogin() {
 			style = Plain
 		}
-		p.Write(Bold, Fit(SignInName(s.Server, s.Account), width+2))
+		p.Write(Bold, fit(SignInName(s.Server, s.Account), width+2))
 		p.Write(style, strings.ReplaceAll(string(s.State), "_", " "))
 		if s.State == oauth.SignedIn && !s.Until.IsZero() {
 			p.Write(Plain, " until "+s.Until.Local().Format("2006-01-02 15:04"))

@@ -106,7 +106,7 @@ func (p *Printer) statusList(o *overview.Overview, idWidth int) {
 			if some := clients[mark.status]; some != nil {
 				head := "  " + mark.symbol + " " + string(mark.status) + ": "
 				p.Write(mark.style, head)
-				p.Wrap(Plain, utf8.RuneCountInString(head), 4, among(some, o.Clients))
+				p.wrap(Plain, utf8.RuneCountInString(head), 4, nameAmong(some, o.Clients))
 			}
 		}
 	}
@@ -117,7 +117,7 @@ func (p *Printer) serverID(row *overview.Row, width int) {
 	if row.Active {
 		style = Bold
 	}
-	p.Write(style, Fit(row.ID, width), "  ")
+	p.Write(style, fit(row.ID, width), "  ")
 }
 
 // connection ends a line that has reached the given column with what a server runs or connects to.
@@ -129,7 +129,7 @@ func (p *Printer) connection(row *overview.Row, column int) {
 	if row.Declared && !row.Active {
 		text = "(inactive) " + text
 	}
-	p.Write(Faint, Fit(string(row.Server.Transport), transportWidth), " ")
+	p.Write(Faint, fit(string(row.Server.Transport), transportWidth), " ")
 	p.Line(Plain, "%s", Cut(text, max(shortestConnection, p.Width-column-transportWidth-1)))
 }
 

@@ -39,7 +39,7 @@ func (p *Printer) diffs(pl *plan.Plan, backups map[string]string, detail Detail)
 	parallel.Compute(files, func(file *changedFile) {
 		part := p.into(&file.diff)
 		part.fileDiff(file, backups[file.path], detail)
-		_ = part.Flush() // A buffer takes everything.
+		_ = part.flush() // A buffer takes everything.
 	})
 	for _, file := range files {
 		p.w.Write(file.diff.Bytes())

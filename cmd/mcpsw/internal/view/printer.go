@@ -39,7 +39,7 @@ type Printer struct {
 	machine  host.Machine
 }
 
-// NewPrinter returns a printer that buffers until Flush.
+// NewPrinter returns a printer that buffers until flush.
 func NewPrinter(w io.Writer, color bool, width int, machine host.Machine) *Printer {
 	return &Printer{w: bufio.NewWriterSize(w, 32<<10), color: color, Width: width, machine: machine}
 }
@@ -82,8 +82,8 @@ func (p *Printer) Line(style Style, format string, args ...any) {
 // End ends the line.
 func (p *Printer) End() { p.w.WriteByte('\n') }
 
-// Wrap continues a line that has reached the given column with text, breaking it between words.
-func (p *Printer) Wrap(style Style, column, indent int, text string) {
+// wrap continues a line that has reached the given column with text, breaking it between words.
+func (p *Printer) wrap(style Style, column, indent int, text string) {
 	var line []string
 	for i, word := range strings.Split(text, " ") {
 		width := utf8.RuneCountInString(word)
@@ -103,17 +103,17 @@ func (p *Printer) Wrap(style Style, column, indent int, text string) {
 // Path shortens a path below the home.
 func (p *Printer) Path(path string) string { return p.machine.Abbreviate(path) }
 
-// Flush writes what is buffered, and returns the first error of any write.
-func (p *Printer) Flush() error { return p.w.Flush() }
+// flush writes what is buffered, and returns the first error of any write.
+func (p *Printer) flush() error { return p.w.Flush() }
 
 // Clean spells out control characters, direction overrides and invalid bytes.
 func Clean(text string) string {
-	if !strings.ContainsFunc(text, acts) {
+	if !strings.ContainsFunc(text, actsOnTerminal) {
 		return text
 	}
 	var b strings.Builder
 	for _, r := range text {
-		if acts(r) {
+		if actsOnTerminal(r) {
 			fmt.Fprintf(&b, `\u%04x`, r)
 		} else {
 			b.WriteRune(r)
@@ -122,9 +122,9 @@ func Clean(text string) string {
 	return b.String()
 }
 
-// CleanJSON escapes what encoding/json leaves in strings although it acts on a terminal. The document means the same.
-func CleanJSON(document []byte) []byte {
-	if !bytes.ContainsFunc(document, func(r rune) bool { return r != '\n' && acts(r) }) {
+// cleanJSON escapes what encoding/json leaves in strings although it acts on a terminal. The document means the same.
+func cleanJSON(document []byte) []byte {
+	if !bytes.ContainsFunc(document, func(r rune) bool { return r != '\n' && actsOnTerminal(r) }) {
 		return document
 	}
 	var clean []byte
@@ -134,7 +134,7 @@ func CleanJSON(document []byte) []byte {
 	return clean[:len(clean)-1]
 }
 
-func acts(r rune) bool {
+func actsOnTerminal(r rune) bool {
 	if r < 0x7f {
 		return r < ' ' && r != '\t'
 	}
@@ -150,8 +150,8 @@ func Cut(text string, width int) string {
 	return string([]rune(text)[:max(0, width-1)]) + "…"
 }
 
-// Fit pads or cuts text to a width.
-func Fit(text string, width int) string {
+// fit pads or cuts text to a width.
+func fit(text string, width int) string {
 	text = Cut(text, width)
 	return text + strings.Repeat(" ", max(0, width-utf8.RuneCountInString(text)))
 }
@@ -172,10 +172,10 @@ func Join(words []string) string {
 	return strings.Join(words, "")
 }
 
-// Indented prints a paragraph, broken between words.
-func (p *Printer) Indented(style Style, indent int, text string) {
+// indented prints a paragraph, broken between words.
+func (p *Printer) indented(style Style, indent int, text string) {
 	p.Write(Plain, strings.Repeat(" ", indent))
-	p.Wrap(style, indent, indent, Unwrapped(text))
+	p.wrap(style, indent, indent, Unwrapped(text))
 }
 
 // Unwrapped puts a text on one line. A description can be pages of Markdown.

@@ -8,7 +8,7 @@ func (c *Console) Status(text string) {
 		return
 	}
 	c.Flush()
-	fmt.Fprintf(c.stderr, "\r%s\r", Fit(text, c.Msg.Width-1))
+	fmt.Fprintf(c.stderr, "\r%s\r", fit(text, c.Msg.Width-1))
 }
 
 // Waiting says what is being waited for, until done is called.

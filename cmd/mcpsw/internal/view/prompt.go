@@ -35,8 +35,8 @@ func (c *Console) Interactive() bool {
 	return IsTerminal(c.stdin) && !c.JSON()
 }
 
-// Cancel ends a command that the person does not want after all.
-func (c *Console) Cancel() error {
+// cancel ends a command that the person does not want after all.
+func (c *Console) cancel() error {
 	c.Msg.Line(Plain, "Cancelled: nothing was done.")
 	return ErrReported
 }
@@ -48,7 +48,7 @@ func (c *Console) Confirm(question string) error {
 	}
 	answer, _ := c.readPlain(question + " [y/N] ") // No answer is a no.
 	if !isYes(answer) {
-		return c.Cancel()
+		return c.cancel()
 	}
 	return nil
 }
@@ -187,7 +187,7 @@ func (c *Console) printAbout(q Question) {
 	if q.About != "" {
 		c.Flush()
 		c.Msg.End()
-		c.Msg.Indented(Faint, 0, q.About)
+		c.Msg.indented(Faint, 0, q.About)
 	}
 }
 
@@ -197,7 +197,7 @@ func (c *Console) ask(q Question, prompt string, read func(prompt string) (strin
 	for {
 		answer, err := read(prompt)
 		if isEndOfInput(err) {
-			return "", c.Cancel()
+			return "", c.cancel()
 		}
 		if err != nil {
 			return "", err
@@ -212,6 +212,6 @@ func (c *Console) ask(q Question, prompt string, read func(prompt string) (strin
 		if refusal == nil {
 			return answer, nil
 		}
-		c.Msg.Indented(Red, 2, refusal.Error())
+		c.Msg.indented(Red, 2, refusal.Error())
 	}
 }

@@ -24,14 +24,14 @@ func (p *Printer) Secrets(secrets []workspace.Secret) {
 	p.Line(Faint, "%-*s  %-*s  %-*s  USED BY", nameWidth, "SECRET", stateWidth, "VALUE", sourceWidth, "SOURCE")
 	usersColumn := nameWidth + 2 + stateWidth + 2 + sourceWidth + 2
 	for _, secret := range secrets {
-		p.Write(Bold, Fit(secret.Name, nameWidth+2))
-		p.Write(styleOfSecret(secret.State), Fit(strings.ReplaceAll(string(secret.State), "_", " "), stateWidth+2))
-		p.Write(Plain, Fit(p.sourceOf(secret), sourceWidth+2))
+		p.Write(Bold, fit(secret.Name, nameWidth+2))
+		p.Write(styleOfSecret(secret.State), fit(strings.ReplaceAll(string(secret.State), "_", " "), stateWidth+2))
+		p.Write(Plain, fit(p.sourceOf(secret), sourceWidth+2))
 		users := cmp.Or(strings.Join(secret.Servers, ", "), "nothing")
 		if secret.Earlier > 0 {
 			users += " (" + Count(secret.Earlier, "earlier value") + ")"
 		}
-		p.Wrap(Plain, usersColumn, usersColumn, users)
+		p.wrap(Plain, usersColumn, usersColumn, users)
 	}
 }
 

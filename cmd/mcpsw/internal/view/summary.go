@@ -25,8 +25,8 @@ func (p *Printer) summary(pl *plan.Plan) {
 			head := "  " + sign + " "
 			indent := len(head) + width + 2
 			p.Write(style, head)
-			p.Write(Bold, Fit(server.name, width), "  ")
-			p.Wrap(Plain, indent, indent, describe(server.steps, clients))
+			p.Write(Bold, fit(server.name, width), "  ")
+			p.wrap(Plain, indent, indent, describe(server.steps, clients))
 		}
 	}
 	printRows(plan.Create, "+", Green)
@@ -46,11 +46,11 @@ func (p *Printer) sideEffects(pl *plan.Plan, backups map[string]string) {
 			if len(remark.steps) < len(server.steps) {
 				text += " (in " + Join(clientsOf(remark.steps)) + ")"
 			}
-			p.Indented(Yellow, 2, text)
+			p.indented(Yellow, 2, text)
 		}
 	}
 	for _, backup := range slices.Sorted(maps.Values(backups)) {
-		p.Indented(Yellow, 2, p.backupNotice(backup))
+		p.indented(Yellow, 2, p.backupNotice(backup))
 	}
 }
 
@@ -83,26 +83,26 @@ func groupBy(steps []*plan.Step, nameOf func(*plan.Step) (name string, belongs b
 // describe names the clients of one server's steps, briefly, and those that stand out.
 func describe(steps []*plan.Step, all []string) string {
 	clients := clientsOf(steps)
-	text := among(clients, all)
-	for _, special := range groupBy(steps, peculiarity) {
+	text := nameAmong(clients, all)
+	for _, special := range groupBy(steps, flagOrRoute) {
 		text += "; " + special.name
 		if some := clientsOf(special.steps); len(some) < len(clients) {
-			text += " in " + among(some, clients)
+			text += " in " + nameAmong(some, clients)
 		}
 	}
 	return text
 }
 
-// peculiarity is a step's flag, or else its route unless that is the native one.
-func peculiarity(step *plan.Step) (string, bool) {
+// flagOrRoute is a step's flag, or else its route unless that is the native one.
+func flagOrRoute(step *plan.Step) (string, bool) {
 	if step.Flag != "" {
 		return strings.TrimPrefix(string(step.Flag), "mcp."), true
 	}
 	return string(step.Route), step.Route != "" && step.Route != adapters.Native
 }
 
-// among names some of all the clients, by the others where that is shorter.
-func among(some, all []string) string {
+// nameAmong names some of all the clients, by the others where that is shorter.
+func nameAmong(some, all []string) string {
 	others := lists.Without(all, some)
 	switch {
 	case len(some) <= 3 || len(others) >= len(some)/2:

@@ -10,7 +10,7 @@ import (
 // TidyEdit prints an edit with its reason, and what it does to the manifest's text.
 func (p *Printer) TidyEdit(edit tidy.Edit) {
 	p.Line(Bold, "%s", edit.Summary)
-	p.Indented(Plain, 2, edit.Reason)
+	p.indented(Plain, 2, edit.Reason)
 	for _, excerpt := range edit.Excerpts {
 		for _, line := range diffTexts(excerpt.Before, excerpt.After) {
 			if strings.TrimSpace(line.text) != "" {

@@ -7,12 +7,12 @@ import (
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/doctor"
 )
 
-// Tools prints each server's tools, the dearest first, and what each client loads in all.
+// Tools prints each server's tools, the costliest first, and what each client loads in all.
 func (p *Printer) Tools(reports []doctor.Report) {
 	forms := formsPerServer(reports)
 	for _, r := range reports {
 		p.Write(Bold, r.Server)
-		p.Write(Faint, p.whose(r, forms[r.Server] > 1))
+		p.Write(Faint, p.clientRemarks(r, forms[r.Server] > 1))
 		p.Write(Plain, ": ")
 		if r.Measures == nil {
 			p.Write(styleOfHealth(r.Status), string(r.Status), ", ")
@@ -31,7 +31,7 @@ func (p *Printer) Tools(reports []doctor.Report) {
 		width = max(width, len(total.Client))
 	}
 	for _, total := range totals {
-		p.Write(Bold, Fit(total.Client, width+2))
+		p.Write(Bold, fit(total.Client, width+2))
 		p.Line(Plain, "%s", cost(total.Tools, total.Tokens))
 	}
 	p.pending(reports)

@@ -99,13 +99,13 @@ func (e *Edit) request(typed plan.Selection, goal plan.Goal) (adopt.Request, err
 	if err != nil {
 		return adopt.Request{}, err
 	}
-	in, err := w.look(run{manifest: w.Manifest, goal: goal, selection: selection, allClients: goal == plan.Converge})
+	in, err := w.readInput(run{manifest: w.Manifest, goal: goal, selection: selection, allClients: goal == plan.Converge})
 	restored := sync.OnceValue(w.restoredEntries)
 	return adopt.Request{
 		Selection: selection,
 		Ledger:    in.Ledger,
 		Snapshot:  in.Snapshot,
-		Installed: w.Installed,
+		Installed: w.isInstalled,
 		Lock: func(m *manifest.Manifest) *manifest.Manifest {
 			locked, err := w.locked(m)
 			if err != nil {
@@ -115,7 +115,7 @@ func (e *Edit) request(typed plan.Selection, goal plan.Goal) (adopt.Request, err
 		},
 		Plan: func(selection plan.Selection) *plan.Plan {
 			// The records were loaded a moment ago, and nothing else can fail.
-			drafted, _ := w.look(run{manifest: e.Draft.Manifest, selection: selection, reveal: e.Draft.Reveal})
+			drafted, _ := w.readInput(run{manifest: e.Draft.Manifest, selection: selection, reveal: e.Draft.Reveal})
 			return plan.Make(drafted)
 		},
 		RolledBack: func(slot ledger.Slot) bool { return restored()[slot.Entry()] },

@@ -30,7 +30,7 @@ func (w *Workspace) Checkup(typed plan.Selection) (*Checkup, error) {
 	}
 	// A name may be that of an unmanaged server in any client.
 	allClients := len(typed.Servers) > 0
-	in, err := w.look(run{manifest: w.Manifest, selection: selection, allClients: allClients, reveal: w.Reveal})
+	in, err := w.readInput(run{manifest: w.Manifest, selection: selection, allClients: allClients, reveal: w.Reveal})
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (w *Workspace) Checkup(typed plan.Selection) (*Checkup, error) {
 	c.Options.CheckTools = func(server, client string, tools []wire.Object) diag.List {
 		return w.locks.CheckTools(w.Manifest, server, client, tools)
 	}
-	for _, target := range w.Targets(selection) {
+	for _, target := range w.targets(selection) {
 		if target.Selected {
 			c.Options.Targets = append(c.Options.Targets, target)
 		}
@@ -67,8 +67,8 @@ func (w *Workspace) Checkup(typed plan.Selection) (*Checkup, error) {
 	return c, nil
 }
 
-// Unvouched returns the subjects that would run and that the person has not applied here.
-func (c *Checkup) Unvouched() []*doctor.Subject {
+// NeedingConsent returns the subjects that would run and that the person has not applied here.
+func (c *Checkup) NeedingConsent() []*doctor.Subject {
 	return lists.Drop(c.Subjects, func(s *doctor.Subject) bool {
 		return s.Skip != "" || s.Origin == doctor.Declared && c.applied
 	})

@@ -20,11 +20,11 @@ func (w *Workspace) Eject(typed plan.Selection) (*Proposal, error) {
 		return nil, err
 	}
 	// Like destroy, it also reaches the files that the clients read only in another environment.
-	in, err := w.look(run{manifest: w.Manifest, goal: plan.Destroy, selection: selection, allClients: true})
+	in, err := w.readInput(run{manifest: w.Manifest, goal: plan.Destroy, selection: selection, allClients: true})
 	if err != nil {
 		return nil, err
 	}
-	locks, err := w.Locks()
+	locks, err := w.readLocks()
 	if err != nil {
 		return nil, err
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/mcpsw/mcpsw/plan"
 )
 
-// Locks reads the manifest's locks, once. Beside an error it returns what is sound in them.
-func (w *Workspace) Locks() (*locking.Locks, error) {
+// readLocks reads the manifest's locks, once. Beside an error it returns what is sound in them.
+func (w *Workspace) readLocks() (*locking.Locks, error) {
 	if w.locks == nil {
 		w.locks, w.locksErr = locking.Read(w.Manifest.Path, w.Machine, w.Reveal)
 	}
@@ -23,7 +23,7 @@ func (w *Workspace) Locks() (*locking.Locks, error) {
 
 // locked returns the manifest, or a draft of it, with its servers as the locks have them run.
 func (w *Workspace) locked(m *manifest.Manifest) (*manifest.Manifest, error) {
-	locks, err := w.Locks()
+	locks, err := w.readLocks()
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func (w *Workspace) lockWarnings(p *plan.Plan) diag.List {
 	var warnings diag.List
 	for _, server := range w.Manifest.Servers {
 		if planned[server.ID] {
-			warnings = append(warnings, w.locks.Shortfalls(server)...)
+			warnings = append(warnings, w.locks.Warnings(server)...)
 		}
 	}
 	return warnings

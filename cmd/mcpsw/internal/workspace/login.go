@@ -21,9 +21,9 @@ import (
 // probeWait bounds the question to a server that may well need no sign-in.
 const probeWait = 10 * time.Second
 
-// SortOutURLs turns each URL among the names into the IDs of the manifest's servers that have it. Any other URL
+// ResolveURLs turns each URL among the names into the IDs of the manifest's servers that have it. Any other URL
 // stands for itself.
-func SortOutURLs(options Options, names []string) (ids []string, undeclared []Remote) {
+func ResolveURLs(options Options, names []string) (ids []string, undeclared []Remote) {
 	for _, name := range names {
 		if _, isURL := spec.ParseWebAddress(name); !isURL {
 			ids = append(ids, name)

@@ -170,7 +170,7 @@ func (w *Workspace) secretFindings(selection plan.Selection) diag.List {
 		return findings
 	}
 	// A project shares the files of all clients, also of those that its manifest does not name.
-	in, err := w.look(run{manifest: w.Manifest, selection: selection, allClients: true})
+	in, err := w.readInput(run{manifest: w.Manifest, selection: selection, allClients: true})
 	if err != nil {
 		return append(findings, diag.From(err)...)
 	}

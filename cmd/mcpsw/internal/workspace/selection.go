@@ -73,7 +73,7 @@ func (w *Workspace) Clients() []Client {
 		client := Client{
 			Name:      t.Name,
 			Title:     t.Client.Title,
-			Installed: w.Installed(t),
+			Installed: w.isInstalled(t),
 			Verified:  t.Client.Evidence,
 			Abilities: t.Client.Dialect.Abilities(),
 		}
@@ -85,11 +85,11 @@ func (w *Workspace) Clients() []Client {
 	return all
 }
 
-// Targets returns every client, without opening any file of theirs.
-func (w *Workspace) Targets(selection plan.Selection) []*adapters.Target {
+// targets returns every client, without opening any file of theirs.
+func (w *Workspace) targets(selection plan.Selection) []*adapters.Target {
 	request := observe.Request{Manifest: w.Manifest, Selects: selection.HasClient, AllClients: true, KeepClosed: true}
 	return w.observer.Resolve(request).Targets
 }
 
-// Installed reports whether a client is on this machine. It opens no file of the client's.
-func (w *Workspace) Installed(t *adapters.Target) bool { return w.observer.Installed(t) }
+// isInstalled reports whether a client is on this machine. It opens no file of the client's.
+func (w *Workspace) isInstalled(t *adapters.Target) bool { return w.observer.Installed(t) }

@@ -59,7 +59,7 @@ func (e *Edit) Reach(ids []string) (map[string]Reach, error) {
 			recipients[step.Server] = lists.AppendNew(recipients[step.Server], step.Client())
 		}
 	}
-	installed := e.Workspace.InstalledClients()
+	installed := e.Workspace.installedClients()
 	reach := map[string]Reach{}
 	for _, id := range ids {
 		reach[id] = Reach{Get: recipients[id], Lack: lists.Without(installed, recipients[id])}
@@ -67,8 +67,8 @@ func (e *Edit) Reach(ids []string) (map[string]Reach, error) {
 	return reach, nil
 }
 
-// InstalledClients names the clients of this machine that have a file in the manifest's scope.
-func (w *Workspace) InstalledClients() []string {
+// installedClients names the clients of this machine that have a file in the manifest's scope.
+func (w *Workspace) installedClients() []string {
 	var names []string
 	for _, client := range w.Clients() {
 		if client.Installed && client.Path != "" && !w.Manifest.Clients[client.Name].Off {

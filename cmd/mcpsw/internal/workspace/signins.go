@@ -98,7 +98,7 @@ func (w *Workspace) Remotes(ids []string) ([]Remote, error) {
 	var all []Remote
 	var problems error
 	targets := map[string]*adapters.Target{}
-	for _, target := range w.Targets(plan.Selection{}) {
+	for _, target := range w.targets(plan.Selection{}) {
 		targets[target.Name] = target
 	}
 	for _, id := range ids {
@@ -173,8 +173,8 @@ func (w *Workspace) serversAt(url string) []string {
 	return ids
 }
 
-// OrAllServers returns the names or, if there are none, the IDs of all remote servers, even those that are off.
-func OrAllServers(options Options, names []string) []string {
+// NamedOrAllRemote returns the names or, if there are none, the IDs of all remote servers, even those that are off.
+func NamedOrAllRemote(options Options, names []string) []string {
 	if len(names) > 0 {
 		return names
 	}

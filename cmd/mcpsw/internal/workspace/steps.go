@@ -40,7 +40,7 @@ func (w *Workspace) Plan(goal plan.Goal, typed plan.Selection) (*Proposal, error
 		return nil, err
 	}
 	r := run{manifest: w.Manifest, goal: goal, selection: selection, reveal: w.Reveal}
-	in, err := w.look(r)
+	in, err := w.readInput(r)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func (w *Workspace) Plan(goal plan.Goal, typed plan.Selection) (*Proposal, error
 	if flagged && !w.observer.Current() {
 		w.observer = observe.New(w.Machine)
 		w.ledger = sync.OnceValues(w.store.Load)
-		in, err = w.look(r)
+		in, err = w.readInput(r)
 		if err != nil {
 			return nil, err
 		}
@@ -75,8 +75,8 @@ type run struct {
 	reveal spec.Reveal
 }
 
-// look resolves and reads. Its result is all that deciding needs.
-func (w *Workspace) look(r run) (plan.Input, error) {
+// readInput resolves and reads. Its result is all that deciding needs.
+func (w *Workspace) readInput(r run) (plan.Input, error) {
 	recorded, err := w.ledger()
 	if err != nil {
 		return plan.Input{}, err
@@ -119,7 +119,7 @@ func (w *Workspace) decide(m *manifest.Manifest, goal plan.Goal, typed plan.Sele
 	if err != nil {
 		return nil, err
 	}
-	in, err := w.look(run{manifest: m, goal: goal, selection: selection, reveal: w.Reveal})
+	in, err := w.readInput(run{manifest: m, goal: goal, selection: selection, reveal: w.Reveal})
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +161,7 @@ func (w *Workspace) Survey(typed plan.Selection) (*overview.Overview, error) {
 	if err != nil {
 		return nil, err
 	}
-	in, err := w.look(run{manifest: w.Manifest, selection: selection, allClients: true, reveal: w.Reveal})
+	in, err := w.readInput(run{manifest: w.Manifest, selection: selection, allClients: true, reveal: w.Reveal})
 	if err != nil {
 		return nil, err
 	}

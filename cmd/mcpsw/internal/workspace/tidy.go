@@ -8,13 +8,13 @@ import (
 	"github.com/mcpsw/mcpsw/plan/tidy"
 )
 
-// Tidying says which edits to look for.
-type Tidying struct {
+// TidyScope says which edits to look for.
+type TidyScope struct {
 	Shorten, Everywhere bool
 }
 
 // Tidy makes the edits that accept agrees to in the draft, checks it, and returns them.
-func (e *Edit) Tidy(what Tidying, accept func(tidy.Edit) (bool, error)) ([]tidy.Edit, error) {
+func (e *Edit) Tidy(what TidyScope, accept func(tidy.Edit) (bool, error)) ([]tidy.Edit, error) {
 	outcome, err := tidy.Run(e.Draft, e.tidyOptions(what, accept))
 	if err != nil {
 		return nil, err
@@ -41,14 +41,14 @@ func (e *Edit) WouldTidy(limit int) ([]tidy.Edit, error) {
 		}
 		return true, nil
 	}
-	_, err = tidy.Run(trial, e.tidyOptions(Tidying{Shorten: true}, collect))
+	_, err = tidy.Run(trial, e.tidyOptions(TidyScope{Shorten: true}, collect))
 	if errors.Is(err, errEnough) {
 		err = nil
 	}
 	return edits, err
 }
 
-func (e *Edit) tidyOptions(what Tidying, accept func(tidy.Edit) (bool, error)) tidy.Options {
+func (e *Edit) tidyOptions(what TidyScope, accept func(tidy.Edit) (bool, error)) tidy.Options {
 	w := e.Workspace
 	factsOf := func(client string) *adapters.Client {
 		if block, isDeclared := w.Manifest.Clients[client]; isDeclared {
@@ -58,7 +58,7 @@ func (e *Edit) tidyOptions(what Tidying, accept func(tidy.Edit) (bool, error)) t
 	}
 	options := tidy.Options{Shorten: what.Shorten, Everywhere: what.Everywhere, Accept: accept}
 	if what.Everywhere {
-		options.Installed = w.InstalledClients()
+		options.Installed = w.installedClients()
 	}
 	options.RefusesName = func(client, name string) string {
 		if rule := factsOf(client).NameRule; rule != nil {

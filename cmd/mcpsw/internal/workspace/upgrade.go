@@ -22,8 +22,8 @@ type Move struct {
 	problems diag.List
 }
 
-// Step is a server's move from one version to another.
-type Step struct {
+// VersionChange is a server's move from one version to another.
+type VersionChange struct {
 	Server string `json:"server"`
 	From   string `json:"from"`
 	To     string `json:"to"`
@@ -70,30 +70,30 @@ func (m *Move) holdBack(ctx context.Context) {
 	}
 }
 
-// Move makes a move in the draft. It returns the step, if there is one, and what was found on the way.
-func (e *Edit) Move(m *Move) (*Step, diag.List) {
-	step, problems := e.step(m.Server, m.upgrade)
+// ApplyMove makes a move in the draft. It returns the change, if there is one, and what was found on the way.
+func (e *Edit) ApplyMove(m *Move) (*VersionChange, diag.List) {
+	change, problems := e.applyUpgrade(m.Server, m.upgrade)
 	var placed diag.List
 	for _, problem := range append(m.problems, problems...) {
 		placed = append(placed, problem.For("", m.Server.ID).At(m.Server.Place))
 	}
-	return step, placed
+	return change, placed
 }
 
-func (e *Edit) step(server *manifest.Declared, u market.Upgrade) (*Step, diag.List) {
+func (e *Edit) applyUpgrade(server *manifest.Declared, u market.Upgrade) (*VersionChange, diag.List) {
 	if u.New != "" && !e.Draft.ReplaceArgument(server.ID, u.Old, u.New) {
 		warning := diag.Warningf(diag.ListingChanged, "%s is out, but the argument %s is computed", u.New, u.Old)
 		return nil, diag.List{warning.Next("change it by hand")}
 	}
-	var step *Step
+	var change *VersionChange
 	if u.Source != "" {
 		// A source that is computed stays as it is.
 		if err := e.Draft.Set(edit.InServer(server.ID), "source", edit.String(u.Source)); err == nil {
-			step = &Step{Server: server.ID, From: server.Source, To: u.Source}
+			change = &VersionChange{Server: server.ID, From: server.Source, To: u.Source}
 		}
 	}
 	if u.New != "" {
-		step = &Step{Server: server.ID, From: u.Old, To: u.New}
+		change = &VersionChange{Server: server.ID, From: u.Old, To: u.New}
 	}
-	return step, nil
+	return change, nil
 }

@@ -31,10 +31,10 @@ func keepSpare(buffer []byte) {
 func ReadAll(r io.Reader) ([]byte, error) {
 	body := bytes.NewBuffer(spareBuffer())
 	defer func() { keepSpare(body.Bytes()) }()
-	if _, err := body.ReadFrom(io.LimitReader(r, MaxFrame+1)); err != nil {
+	if _, err := body.ReadFrom(io.LimitReader(r, maxFrame+1)); err != nil {
 		return nil, err
 	}
-	if body.Len() > MaxFrame {
+	if body.Len() > maxFrame {
 		return nil, ErrTooLarge
 	}
 	return bytes.Clone(body.Bytes()), nil

@@ -85,7 +85,7 @@ func (r *Events) next() (Event, bool) {
 				r.at.Retry = time.Duration(ms) * time.Millisecond
 			}
 		}
-		if len(event.Data) > MaxFrame {
+		if len(event.Data) > maxFrame {
 			r.err = ErrTooLarge
 			return Event{}, false
 		}

@@ -8,13 +8,13 @@ import (
 	"io"
 )
 
-// MaxFrame is the size of the largest frame, in bytes.
-const MaxFrame = 256 << 20
+// maxFrame is the size of the largest frame, in bytes.
+const maxFrame = 256 << 20
 
-// ErrTooLarge ends a stream that holds a frame over MaxFrame.
-var ErrTooLarge = fmt.Errorf("a message is over the limit of %d MiB", MaxFrame>>20)
+// ErrTooLarge ends a stream that holds a frame over maxFrame.
+var ErrTooLarge = fmt.Errorf("a message is over the limit of %d MiB", maxFrame>>20)
 
-// Scanner reads lines of up to MaxFrame bytes.
+// Scanner reads lines of up to maxFrame bytes.
 type Scanner struct {
 	lines *bufio.Scanner
 	// endsAtCR is set for server-sent events, whose lines end in LF, CR or CRLF.
@@ -30,7 +30,7 @@ type Scanner struct {
 // NewScanner reads the lines of the stdio transport.
 func NewScanner(r io.Reader) *Scanner {
 	s := &Scanner{lines: bufio.NewScanner(r), buffer: spareBuffer()}
-	s.lines.Buffer(s.buffer, MaxFrame)
+	s.lines.Buffer(s.buffer, maxFrame)
 	s.lines.Split(s.split)
 	return s
 }
