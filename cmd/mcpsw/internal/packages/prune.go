@@ -79,18 +79,6 @@ func (s Store) prune(digest string, isNamed func(note string) bool) error {
 	return err
 }
 
-// filesIn returns the paths in a directory whose names start with the prefix.
-func filesIn(dir, prefix string) []string {
-	entries, _ := os.ReadDir(dir)
-	var paths []string
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), prefix) {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return paths
-}
-
 // placeReader holds the text of each place that was read. That of a lock is its digests.
 type placeReader map[string]placeText
 
