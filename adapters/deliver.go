@@ -119,18 +119,18 @@ func (d *delivery) route() Delivery {
 	if decisive.route == noRoute {
 		return d.refuse(decisive)
 	}
-	launcher := d.writeLauncher(decisive.route)
+	outer := d.writeBehindMcpsw(decisive.route)
 	if decisive.route == Bridge && !d.bridgeAllowed() {
 		decisive.remedy = d.bridgeRemedy()
-		if len(launcher.gaps) > 0 {
-			decisive.remedy = "set bridge = true and " + widest(launcher.gaps).remedy
+		if len(outer.gaps) > 0 {
+			decisive.remedy = "set bridge = true and " + widest(outer.gaps).remedy
 		}
 		return d.refuse(decisive)
 	}
-	if len(launcher.gaps) > 0 {
-		return d.refuse(widest(launcher.gaps))
+	if len(outer.gaps) > 0 {
+		return d.refuse(widest(outer.gaps))
 	}
-	return d.finish(launcher, Delivery{
+	return d.finish(outer, Delivery{
 		Route:       decisive.route,
 		Reason:      d.to.Name + " " + decisive.what,
 		Diagnostics: d.to.Program().caveats(),

@@ -57,18 +57,18 @@ func (e *Entry) AsWritten() spec.Server { return e.refined() }
 
 // Server returns the server that the entry stands for, looking through cmd /c, exec and bridge, and the route
 // by which it is reached. Its secrets have their source, but no block in any manifest.
-func (e *Entry) Server() (spec.Server, Route) { return throughLauncher(e.refined()) }
+func (e *Entry) Server() (spec.Server, Route) { return innerServer(e.refined()) }
 
 // refined is the entry's server with references in place of the raw text that only spells them. Other raw text
-// stays whole, since it may be a password, except among the launcher's arguments, which must be taken apart.
+// stays whole, since it may be a password, except among mcpsw's arguments, which must be taken apart.
 func (e *Entry) refined() spec.Server {
 	if !hasPart(&e.server, isRaw) {
 		return e.server
 	}
-	launches := runsLauncher(e.server)
+	isOuter := runsMcpsw(e.server)
 	return e.server.Rewrite(func(site spec.Site, text spec.Text) spec.Text {
 		parts := e.dialect.Expansion.refine(site.Attribute, text)
-		if slices.ContainsFunc(parts, isReference) || launches && site.Attribute == spec.Args {
+		if slices.ContainsFunc(parts, isReference) || isOuter && site.Attribute == spec.Args {
 			return parts
 		}
 		return text

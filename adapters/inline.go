@@ -58,7 +58,7 @@ func (o *Order) valueOf(secret *spec.Ref) string {
 	return value
 }
 
-// holdsSecret reports whether a text, which may be an argument of the launcher, has one of the values in it.
+// holdsSecret reports whether a text, which may be an argument of mcpsw, has one of the values in it.
 func holdsSecret(text spec.Text, values []string) bool {
 	return slices.ContainsFunc(values, func(value string) bool {
 		written := text.String()

@@ -10,16 +10,16 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
-// An entry on the exec or bridge route has two servers in it. The outer one is what the client starts: mcpsw, the
-// launcher. The inner one is the real server, and stands in the launcher's arguments.
+// An entry on the exec or bridge route has two servers in it. The outer one is what the client starts: mcpsw.
+// The inner one is the real server, and stands in mcpsw's arguments.
 
-// writeLauncher spells the entry that runs the server through mcpsw exec or mcpsw bridge.
-func (d *delivery) writeLauncher(route Route) *writer {
+// writeBehindMcpsw spells the entry that runs the server through mcpsw exec or mcpsw bridge.
+func (d *delivery) writeBehindMcpsw(route Route) *writer {
 	dialect := d.to.Dialect
 	variables := argv.Variables(d.server)
 	outer := spec.Server{
 		Transport:      spec.Stdio,
-		Command:        d.launcherCommand(),
+		Command:        d.mcpswCommand(),
 		Switch:         d.server.Switch,
 		StartupTimeout: d.server.StartupTimeout,
 		ToolTimeout:    d.server.ToolTimeout,
@@ -67,8 +67,8 @@ func (d *delivery) writeLauncher(route Route) *writer {
 	return w
 }
 
-// launcherCommand names mcpsw. Windows takes forward slashes too, which suit a client that would alter a backslash.
-func (d *delivery) launcherCommand() spec.Text {
+// mcpswCommand names mcpsw. Windows takes forward slashes too, which suit a client that would alter a backslash.
+func (d *delivery) mcpswCommand() spec.Text {
 	path := d.to.Program().Path
 	if !d.to.Dialect.Expansion.keeps(spec.Command, path) {
 		path = strings.ReplaceAll(path, `\`, "/")
@@ -81,7 +81,7 @@ func (d *Dialect) keepsArgument(literal string) bool {
 }
 
 // divideEnv gives the entry's own env all that it can hold, since arguments are in sight of other users.
-// forwarded lists the variables that the launcher reads, which the entry's env must not overwrite.
+// forwarded lists the variables that mcpsw reads, which the entry's env must not overwrite.
 func (d *Dialect) divideEnv(env spec.Pairs, forwarded []string) (outer, inner spec.Pairs) {
 	for _, variable := range env {
 		_, exact := d.Expansion.spell(spec.Env, variable.Value)
@@ -110,7 +110,7 @@ func requiredVariables(s spec.Server) []string {
 	return required
 }
 
-// forward returns what an entry's env needs so that a variable reaches the launcher, and reports whether it can.
+// forward returns what an entry's env needs so that a variable reaches mcpsw, and reports whether it can.
 func (d *Dialect) forward(variable string, optional bool) (spec.Pairs, bool) {
 	inherits := d.Process.Inherits
 	ref := spec.EnvRef(variable)
@@ -129,7 +129,7 @@ func (d *Dialect) forward(variable string, optional bool) (spec.Pairs, bool) {
 		pair.Name = argv.AliasPrefix + variable
 	}
 	if unset := d.Expansion.Unset; unset == LosesAll || unset == FailsServer && optional {
-		// With a default, a variable that is not set is the launcher's business.
+		// With a default, a variable that is not set is mcpsw's business.
 		ref.Ref.Default = new("")
 	}
 	if !d.forwardsByName(pair) && !d.Expansion.resolves(spec.Env, ref.Ref) {
@@ -144,15 +144,15 @@ func (d *Dialect) refersTo(variable string) bool {
 	return d.Keys.Forward != "" || d.Expansion.resolves(spec.Env, spec.EnvRef(variable).Ref)
 }
 
-// runsLauncher recognises mcpsw by its name or, since mcpsw_path may be anything, by its arguments.
-func runsLauncher(s spec.Server) bool {
+// runsMcpsw recognises mcpsw by its name or, since mcpsw_path may be anything, by its arguments.
+func runsMcpsw(s spec.Server) bool {
 	versioned := len(s.Args) > 1 && strings.HasPrefix(s.Args[1].String(), "--format=")
 	return versioned || ProgramOf(s) == ProgramName
 }
 
-// throughLauncher returns the inner server of an entry that runs mcpsw, and any other server as it is.
-func throughLauncher(outer spec.Server) (spec.Server, Route) {
-	if !runsLauncher(outer) {
+// innerServer returns the inner server of an entry that runs mcpsw, and any other server as it is.
+func innerServer(outer spec.Server) (spec.Server, Route) {
+	if !runsMcpsw(outer) {
 		return outer, Native
 	}
 	mode, s, err := argv.Decode(outer.Args)
@@ -175,7 +175,7 @@ func throughLauncher(outer spec.Server) (spec.Server, Route) {
 	return s, Route(mode)
 }
 
-// inheritedEnv returns the variables of the launcher's env that are meant for the inner server.
+// inheritedEnv returns the variables of mcpsw's env that are meant for the inner server.
 func inheritedEnv(env spec.Pairs, inner spec.Server) spec.Pairs {
 	forwarded := argv.Variables(inner)
 	return lists.Drop(env, func(variable spec.Pair) bool {

@@ -45,8 +45,8 @@ func widest(gaps []gap) gap {
 	})
 }
 
-// launcherFor returns the first route that can stand in for a client's handling of a server.
-func launcherFor(transport spec.Transport) Route {
+// routeFor returns the first route that can stand in for a client's handling of a server.
+func routeFor(transport spec.Transport) Route {
 	if transport == spec.Stdio {
 		return Exec
 	}

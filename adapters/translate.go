@@ -68,7 +68,7 @@ func (e *Entry) referencesIn(s spec.Server, site spec.Site, text spec.Text, part
 
 // standsPlainly reports whether the entry has a literal as it is. An escape would show that it is meant as text.
 func (e *Entry) standsPlainly(literal string) bool {
-	if runsLauncher(e.server) {
+	if runsMcpsw(e.server) {
 		return false
 	}
 	for written := range e.Value.Strings() {
@@ -232,7 +232,7 @@ func commandSecret(line string) *spec.Ref {
 
 // worksByFallback reports whether a server that the entry takes for HTTP has the address of an SSE endpoint.
 func (e *Entry) worksByFallback(s spec.Server) bool {
-	if !e.dialect.FallsBack || s.Transport != spec.HTTP || runsLauncher(e.server) {
+	if !e.dialect.FallsBack || s.Transport != spec.HTTP || runsMcpsw(e.server) {
 		return false
 	}
 	for _, url := range e.dialect.Keys.urls() {

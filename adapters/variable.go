@@ -79,7 +79,7 @@ func likelyVariable(word string) bool {
 // LooksUp reports whether a value of the entry reads as the name of a variable, which the client puts in its place
 // while that is set.
 func (e *Entry) LooksUp(site spec.Site, word string) bool {
-	isIndirect := slices.Contains(e.dialect.Expansion.Indirect, site.Attribute) && !runsLauncher(e.server)
+	isIndirect := slices.Contains(e.dialect.Expansion.Indirect, site.Attribute) && !runsMcpsw(e.server)
 	return isIndirect && (likelyVariable(word) || word == site.Name && word == reference.LeadingName(word))
 }
 

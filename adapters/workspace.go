@@ -7,7 +7,7 @@ import (
 )
 
 // The workspace is the folder that a client has open. An entry names it by the client's own variable where there is
-// one. Otherwise the launcher takes the directory in which it was started.
+// one. Otherwise mcpsw takes the directory in which it was started.
 
 var workspace = spec.DirRef(spec.WorkspaceDir).Ref
 
@@ -32,7 +32,7 @@ func (d *delivery) workspaceGaps() []gap {
 	}}
 }
 
-// withOwnWorkspace leaves the workspace in a launcher's arguments to the client, if it has a variable for it.
+// withOwnWorkspace leaves the workspace in mcpsw's arguments to the client, if it has a variable for it.
 func (d *Dialect) withOwnWorkspace(s spec.Server) spec.Server {
 	if !usesWorkspace(&s) || !d.Expansion.resolves(spec.Args, workspace) {
 		return s
@@ -45,8 +45,8 @@ func (d *Dialect) withOwnWorkspace(s spec.Server) spec.Server {
 	})
 }
 
-// forwardWorkspace tells the launcher the workspace in a file that several programs read, of which only some have a
-// variable for it. The others start the launcher there.
+// forwardWorkspace tells mcpsw the workspace in a file that several programs read, of which only some have a
+// variable for it. The others start mcpsw there.
 func (d *Dialect) forwardWorkspace(inner spec.Server) spec.Pairs {
 	variable := spellReference(d.Expansion.Doubtful, workspace)
 	if variable == "" || !usesWorkspace(&inner) {
@@ -55,7 +55,7 @@ func (d *Dialect) forwardWorkspace(inner spec.Server) spec.Pairs {
 	return spec.Pairs{{Name: argv.WorkspaceVariable, Value: raw(variable)}}
 }
 
-// WithoutWorkspace spells the workspace for an entry that no launcher stands before: as the variable that some of the
+// WithoutWorkspace spells the workspace for an entry that does not run mcpsw: as the variable that some of the
 // client's programs expand, or else as the relative path of the directory in which the server starts.
 // It reports false if the server needs neither, or can have neither.
 func (d *Dialect) WithoutWorkspace(s spec.Server) (spec.Server, bool) {

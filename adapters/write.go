@@ -52,7 +52,7 @@ func (w *writer) write(name string, s *spec.Server) {
 	}
 	if d.Validation.Cannot != nil {
 		if what := d.Validation.Cannot(*s); what != "" {
-			w.lack(launcherFor(s.Transport), what)
+			w.lack(routeFor(s.Transport), what)
 		}
 	}
 	if d.Validation.Caveat != nil {

@@ -32,7 +32,7 @@ const AliasPrefix = "MCPSW_ENV_"
 // WorkspaceVariable holds the folder that the client has open, if the client expanded it to an absolute path.
 const WorkspaceVariable = "MCPSW_WORKSPACE"
 
-// Variables lists the environment variables that must reach the launcher.
+// Variables lists the environment variables that must reach mcpsw.
 func Variables(s spec.Server) []string {
 	var names []string
 	for _, ref := range s.Refs() {
