@@ -86,13 +86,13 @@ func (e *Entry) appendConnection(b []byte, part Field) []byte {
 			b = appendText(b, arg)
 		}
 	case fieldEnv:
-		b = appendPairs(b, s.Env, func(name string) string { return name })
+		b = appendPairs(b, s.Env, spec.Env.Fold)
 	case fieldCwd:
 		b = appendText(b, s.Cwd)
 	case fieldURL:
 		b = appendText(b, s.URL)
 	case fieldHeaders:
-		b = appendPairs(b, s.Headers, strings.ToLower)
+		b = appendPairs(b, s.Headers, spec.Headers.Fold)
 	}
 	return b
 }

@@ -144,18 +144,14 @@ func (m *merger) keepSpellings(attribute spec.Attribute, old, wanted tree.Value)
 	if wanted.Kind == tree.List {
 		return keepForwarded(old, wanted)
 	}
-	fold := func(name string) string { return name }
-	if attribute == spec.Headers {
-		fold = strings.ToLower
-	}
 	former := make(map[string]tree.Member, len(old.Members))
 	for _, member := range old.Members {
-		former[fold(member.Key)] = member
+		former[attribute.Fold(member.Key)] = member
 	}
 	x := &m.dialect.Expansion
 	wanted.Members = slices.Clone(wanted.Members)
 	for i, member := range wanted.Members {
-		was, found := former[fold(member.Key)]
+		was, found := former[attribute.Fold(member.Key)]
 		if !found {
 			continue
 		}

@@ -149,6 +149,13 @@ func splitWords(line string) ([]string, bool) {
 	return splitAt(line, `"'`, "$`&|;<>()*?[{~#\n", true)
 }
 
+// Words splits a line that no shell will see, at the blanks outside quotes. An open quote ends with the line.
+// All other signs are ordinary characters, as a backslash in a Windows path and an & in an address are.
+func Words(line string) []string {
+	words, _ := splitAt(line, `"'`, "", false)
+	return words
+}
+
 // splitAt splits a line at the blanks outside quotes, and fails at an operator or at an open quote.
 func splitAt(line, quotes, operators string, backslashEscapes bool) ([]string, bool) {
 	var words []string

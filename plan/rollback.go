@@ -22,9 +22,7 @@ func Rollback(past HistoryEntry, in Input) *Plan {
 		holders:  map[ledger.EntryKey]*ledger.Record{},
 		reported: map[string]bool{},
 	}
-	steps := lists.Drop(past.Steps, func(a AppliedStep) bool {
-		return !in.Selection.HasClient(a.Slot.Client)
-	})
+	steps := lists.Keep(past.Steps, func(a AppliedStep) bool { return in.Selection.HasClient(a.Slot.Client) })
 	u.sortRecords(steps)
 	for i := range steps {
 		u.undo(&steps[i])

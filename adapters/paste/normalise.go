@@ -126,7 +126,7 @@ func transportOf(v tree.Value, isStreamable bool) tree.Value {
 func CommandLine(command string) []string {
 	program, _, hasSpace := strings.Cut(command, " ")
 	if hasSpace && program != "" && !strings.ContainsAny(program, `/\`) {
-		return Words(command)
+		return adapters.Words(command)
 	}
 	return []string{command}
 }
@@ -142,31 +142,4 @@ func Program(words []string) spec.Server {
 	texts := spec.Literals(words...)
 	server.Command, server.Args = texts[0], texts[1:]
 	return server
-}
-
-// Words splits a line that no shell will see, at the spaces outside quotes.
-// All other signs are ordinary characters, as a backslash in a Windows path and an & in an address are.
-func Words(line string) []string {
-	var words []string
-	var word strings.Builder
-	quote, started := rune(0), false
-	for _, r := range line {
-		switch {
-		case quote != 0 && r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote, started = r, true
-		case quote != 0 || r != ' ' && r != '\t':
-			word.WriteRune(r)
-			started = true
-		case started:
-			words = append(words, word.String())
-			word.Reset()
-			started = false
-		}
-	}
-	if started {
-		words = append(words, word.String())
-	}
-	return words
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/paste"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/view"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/workspace"
@@ -37,7 +38,7 @@ func (c *addCmd) ask(s *session, e *workspace.Edit) error {
 	}
 	c.Words = []string{line}
 	if !isSnippet {
-		c.Words = paste.Words(line)
+		c.Words = adapters.Words(line)
 	}
 	if id != "" {
 		c.Words = append([]string{id}, c.Words...)

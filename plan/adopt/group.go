@@ -147,7 +147,7 @@ func (g *grouper) freeID(m *member) string {
 // commonestClients returns the list of clients that most groups have. A tie goes to the longest.
 func commonestClients(groups []*group) []string {
 	// Few clients have servers for directories, so those say nothing about the others.
-	everywhere := lists.Drop(groups, func(g *group) bool { return g.directories() != nil })
+	everywhere := lists.Keep(groups, func(g *group) bool { return g.directories() == nil })
 	if len(everywhere) > 0 {
 		groups = everywhere
 	}

@@ -171,9 +171,7 @@ func directoriesOf(server *manifest.Declared) []string {
 		if variant.Directories == nil {
 			return nil
 		}
-		for _, directory := range variant.Directories {
-			directories = lists.AppendNew(directories, directory)
-		}
+		directories = lists.AppendNew(directories, variant.Directories...)
 	}
 	return directories
 }
