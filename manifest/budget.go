@@ -77,7 +77,7 @@ type measure struct {
 func (m *measure) add(v cty.Value, depth int) {
 	m.size += valueCost
 	switch {
-	case !v.IsKnown() || v.IsNull() || m.size > evaluationBudget:
+	case !isPresent(v) || m.size > evaluationBudget:
 	case v.Type() == cty.String:
 		m.size += int64(len(v.AsString()))
 	case v.Type() == cty.Number:
@@ -114,7 +114,7 @@ func isHuge(number cty.Value) bool {
 
 // isHugeNumberText reports whether v is text that would take long to parse as a number, or would give a huge one.
 func isHugeNumberText(v cty.Value) bool {
-	if !v.IsKnown() || v.IsNull() || v.Type() != cty.String {
+	if !isString(v) {
 		return false
 	}
 	if len(v.AsString()) > syntax.MaxDigits {
@@ -126,7 +126,7 @@ func isHugeNumberText(v cty.Value) bool {
 
 // callCost bounds what a function does beyond reading its arguments. A meter would see the result too late.
 func callCost(name string, args []cty.Value) int64 {
-	if len(args) == 0 || !args[0].IsKnown() || args[0].IsNull() {
+	if len(args) == 0 || !isPresent(args[0]) {
 		return 0
 	}
 	switch name {
@@ -143,7 +143,7 @@ func callCost(name string, args []cty.Value) int64 {
 	case "formatlist":
 		rows := 1
 		for _, arg := range args[1:] {
-			if arg.IsKnown() && !arg.IsNull() && arg.CanIterateElements() {
+			if isPresent(arg) && arg.CanIterateElements() {
 				rows = max(rows, arg.LengthInt())
 			}
 		}

@@ -23,7 +23,12 @@ type value struct {
 // usable reports whether there is something to convert.
 func (v value) usable() bool { return v.IsWhollyKnown() && !v.IsNull() }
 
-func (v value) isMap() bool { return v.Type().IsObjectType() || v.Type().IsMapType() }
+func isMap(v cty.Value) bool { return v.Type().IsObjectType() || v.Type().IsMapType() }
+
+// isPresent reports whether a value can be looked into. Its items may yet be unknown.
+func isPresent(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }
+
+func isString(v cty.Value) bool { return v.Type() == cty.String && isPresent(v) }
 
 // part returns an item or a member of v, which has no place of its own.
 func (v value) part(name string, part cty.Value) value {

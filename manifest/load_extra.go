@@ -27,7 +27,7 @@ func (l *loader) native(v value) tree.Value {
 		return tree.Boolean(v.True())
 	case v.Type() == cty.Number:
 		return l.nativeNumber(v)
-	case v.isMap():
+	case isMap(v.Value):
 		return l.nativeMap(l.membersOf(v))
 	case v.CanIterateElements():
 		list := tree.ListOf()

@@ -86,7 +86,7 @@ func (l *loader) withoutUnset(value cty.Value, found *string) cty.Value {
 // changeStrings passes each string within a value through change.
 func changeStrings(value cty.Value, change func(string) string) cty.Value {
 	changed, _ := cty.Transform(value, func(_ cty.Path, v cty.Value) (cty.Value, error) { // it never fails
-		if v.Type() != cty.String || !v.IsKnown() || v.IsNull() {
+		if !isString(v) {
 			return v, nil
 		}
 		return cty.StringVal(change(v.AsString())), nil

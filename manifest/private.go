@@ -42,13 +42,12 @@ func (l *loader) notePrivate(name, value string, level credential.Level) {
 // notePrivateIn is notePrivate for each string and number within a value. A member of a map goes by its own key too.
 func (l *loader) notePrivateIn(name string, v cty.Value, level credential.Level) {
 	switch {
-	case !v.IsKnown() || v.IsNull() || v.Type() == cty.Bool:
+	case !isPresent(v) || v.Type() == cty.Bool:
 	case v.Type().IsPrimitiveType():
 		l.notePrivate(name, l.stringOf(v), level)
 	default:
-		isMap := v.Type().IsObjectType() || v.Type().IsMapType()
 		for key, item := range v.Elements() {
-			if isMap && !credential.Named(name) {
+			if isMap(v) && !credential.Named(name) {
 				l.notePrivateIn(key.AsString(), item, level)
 			} else {
 				l.notePrivateIn(name, item, level)

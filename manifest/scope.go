@@ -247,7 +247,7 @@ func (l *loader) convertVariable(b *hclsyntax.Block, v cty.Value, want cty.Type)
 	if problem := l.lostSpelling(l.spelledIn(v), result); problem != nil {
 		l.report(b.DefRange(), *problem)
 	}
-	if want == cty.Number && v.Type() == cty.String && v.IsKnown() && !v.IsNull() && !isHuge(result) {
+	if want == cty.Number && isString(v) && !isHuge(result) {
 		l.rememberSpelling(result, v.AsString())
 	}
 	return result

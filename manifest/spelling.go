@@ -25,7 +25,7 @@ func (l *loader) rememberSpelling(number cty.Value, written string) {
 
 // spelling returns how a value was written, if it is a number that has a spelling of its own.
 func (l *loader) spelling(v cty.Value) (string, bool) {
-	if len(l.spellings) == 0 || v.Type() != cty.Number || !v.IsKnown() || v.IsNull() {
+	if len(l.spellings) == 0 || v.Type() != cty.Number || !isPresent(v) {
 		return "", false
 	}
 	written, found := l.spellings[v]
@@ -63,7 +63,7 @@ func (l *loader) spellNumbers(v cty.Value) cty.Value {
 		return v
 	}
 	// The items may now differ in type, which only an object and a tuple allow.
-	if v.Type().IsObjectType() || v.Type().IsMapType() {
+	if isMap(v) {
 		members := v.AsValueMap()
 		for name, member := range members {
 			members[name] = l.spellNumbers(member)
@@ -106,7 +106,7 @@ func alteredNumber(written, altered string) diag.Diagnostic {
 func stringsIn(value cty.Value) []string {
 	var texts []string
 	for _, v := range cty.DeepValues(value) {
-		if v.Type() == cty.String && v.IsKnown() && !v.IsNull() {
+		if isString(v) {
 			texts = append(texts, v.AsString())
 		}
 	}

@@ -139,7 +139,7 @@ func (l *loader) items(name string, expr hclsyntax.Expression) []value {
 	if !v.usable() {
 		return nil
 	}
-	if v.isMap() || !v.CanIterateElements() {
+	if isMap(v.Value) || !v.CanIterateElements() {
 		l.mistyped(v, "a list", name+` = ["one", "two"]`)
 		return nil
 	}
@@ -178,7 +178,7 @@ func (l *loader) members(name string, expr hclsyntax.Expression) (members []valu
 		return members, false
 	}
 	v := l.evaluate(name, expr)
-	if v.usable() && !v.isMap() {
+	if v.usable() && !isMap(v.Value) {
 		l.mistyped(v, "a map", name+` = { NAME = "value" }`)
 		return nil, false
 	}

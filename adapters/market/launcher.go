@@ -9,11 +9,11 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/pattern"
 )
 
-// runner is the launcher that fetches and runs the packages of one registry type.
+// launcherRules says how to call the launcher that fetches and runs the packages of one registry type.
 //
 // A listing may pass it only the flags named here. Any other could choose a different package, index or program, or
 // swallow the package's name so that a later word is run instead.
-type runner struct {
+type launcherRules struct {
 	command string
 	// kind is empty for a launcher whose command lines mcpsw cannot read.
 	kind launcher.Kind
@@ -28,7 +28,7 @@ type runner struct {
 	settings string
 }
 
-var launchers = map[string]*runner{
+var launchers = map[string]*launcherRules{
 	"npm": {
 		command: "npx", kind: launcher.NPM, before: []string{"-y"},
 		name:     pattern.Lazy(`^(@\w[\w.-]*/)?\w[\w.-]*$`),
@@ -66,16 +66,16 @@ var (
 
 func listed(words, word string) bool { return slices.Contains(strings.Fields(words), word) }
 
-func (l *runner) isDocker() bool { return l.kind == launcher.Image }
+func (l *launcherRules) isDocker() bool { return l.kind == launcher.Image }
 
 // steeredBy reports whether an environment variable decides what the launcher fetches or runs.
-func (l *runner) steeredBy(variable string) bool {
+func (l *launcherRules) steeredBy(variable string) bool {
 	isSetting := func(prefix string) bool { return strings.HasPrefix(strings.ToUpper(variable), prefix) }
 	return l.kind.SteeredBy(variable) || slices.ContainsFunc(strings.Fields(l.settings), isSetting)
 }
 
 // pin returns the word that names the package at its version, and whether it is nothing more than that.
-func (l *runner) pin(identifier, version string) (word string, ok bool) {
+func (l *launcherRules) pin(identifier, version string) (word string, ok bool) {
 	if !l.name().MatchString(identifier) || archive().MatchString(identifier) && !l.isDocker() {
 		return identifier, false
 	}
@@ -90,7 +90,7 @@ func (l *runner) pin(identifier, version string) (word string, ok bool) {
 }
 
 // split returns the package that a word names, spelled for comparing, and its version, tag or digest.
-func (l *runner) split(word string) (name, version string) {
+func (l *launcherRules) split(word string) (name, version string) {
 	if p, err := launcher.Parse(l.kind, word); err == nil && p.Git == "" {
 		return strings.ToLower(p.Name), p.Selector
 	}
@@ -100,7 +100,7 @@ func (l *runner) split(word string) (name, version string) {
 	return strings.ToLower(word), ""
 }
 
-func (l *runner) samePackage(a, b string) bool {
+func (l *launcherRules) samePackage(a, b string) bool {
 	a, _ = l.split(a)
 	b, _ = l.split(b)
 	return a == b

@@ -10,7 +10,7 @@ import (
 
 // recipe is a server with holes for its parameters. It has a launcher or a url.
 type recipe struct {
-	launcher *runner
+	launcher *launcherRules
 	// pin is the package at its version, as the launcher takes it.
 	pin                      string
 	launcherArgs, serverArgs []argument

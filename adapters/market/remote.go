@@ -4,7 +4,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/mcpsw/mcpsw/manifest/pattern"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -27,10 +26,8 @@ func remoteOption(remote endpointJSON) *Option {
 	return o
 }
 
-var headerName = pattern.Lazy("^[\\w!#$%&'*+.^`|~-]+$")
-
 func (o *Option) addHeader(name string, value template) {
-	if !headerName().MatchString(name) {
+	if !spec.IsHeaderName(name) {
 		o.refuse("%q is not the name of a header", name)
 	}
 	o.headers = append(o.headers, field{name: name, value: value})

@@ -82,6 +82,12 @@ func (s *source) lineEnd(at int) int {
 	return len(s.text)
 }
 
+// lineAbove returns the line before the one that holds an offset, with its newline, or "" on the first line.
+func (s *source) lineAbove(at int) string {
+	start := s.lineStart(at)
+	return s.text[s.lineStart(max(start-1, 0)):start]
+}
+
 // indent returns the white space that starts the line.
 func (s *source) indent(at int) string {
 	line := s.text[s.lineStart(at):at]
@@ -189,10 +195,7 @@ func (s *source) leavesCommentOnNext(block span) bool {
 	if !s.startsLine(block.start) || !isBlank(s.text[end:next]) || below == "" || below[0] == '}' {
 		return false
 	}
-	above := ""
-	if start := s.lineStart(block.start); start > 0 {
-		above = strings.TrimSpace(s.text[s.lineStart(start-1):start])
-	}
+	above := strings.TrimSpace(s.lineAbove(block.start))
 	return end > block.end || strings.HasPrefix(above, "#") || strings.HasPrefix(above, "//") ||
 		strings.HasSuffix(above, "*/")
 }
@@ -207,10 +210,7 @@ func (s *source) withSpace(sp span) span {
 		rest := strings.TrimLeft(s.text[sp.end:], " \t")
 		return span{start: sp.start, end: len(s.text) - len(rest)}
 	}
-	above := ""
-	if start > 0 {
-		above = s.text[s.lineStart(start-1):start]
-	}
+	above := s.lineAbove(start)
 	below := strings.TrimSpace(s.text[end:s.lineEnd(end)])
 	switch {
 	case start > 0 && isBlank(above) && (below == "" || below[0] == '}'):
