@@ -67,7 +67,9 @@ func (e *ejector) eject(d *Dependent) {
 	delivery := d.deliver(written, e.values)
 	if obstacle := e.obstacle(d, written, delivery); obstacle.Cause != "" {
 		warning := diag.Warningf(diag.NeedsMcpsw, "the entry still needs mcpsw: %s", obstacle.Cause)
-		e.report(d, warning.Next("%s", obstacle.Remedy))
+		// Without a file, the warnings of all its clients are shown as one.
+		warning = warning.For(d.readers[0].found.Destination.Target.Name, d.ID).Next("%s", obstacle.Remedy)
+		e.plan.Diagnostics = append(e.plan.Diagnostics, warning)
 		return
 	}
 	first := d.readers[0].found

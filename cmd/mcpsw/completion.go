@@ -58,7 +58,7 @@ type completionResult struct {
 func (c *completionCmd) Run(s *session) error {
 	s.Result(completionResult{Script: completionScripts[c.Shell]})
 	for line := range strings.SplitSeq(completionScripts[c.Shell], "\n") {
-		s.Out.Line(view.Plain, "%s", line)
+		s.Out.Verbatim(view.Plain, line)
 	}
 	return nil
 }
@@ -77,7 +77,7 @@ func complete(words []string) int {
 		// A stranger's manifest must not get a shell's syntax onto the command line.
 		harmless := spec.ValidID(strings.TrimPrefix(candidate, "--"))
 		if harmless && strings.HasPrefix(candidate, current.typed) {
-			s.Out.Line(view.Plain, "%s", current.before+candidate)
+			s.Out.Verbatim(view.Plain, current.before+candidate)
 		}
 	}
 	return s.finish(nil)

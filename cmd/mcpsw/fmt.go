@@ -35,7 +35,7 @@ func (c *fmtCmd) Run(s *session) error {
 	paths := formatting.Paths()
 	s.Result(fmtResult{Files: paths})
 	for _, path := range paths {
-		s.Out.Line(view.Plain, "%s", s.Out.Path(path))
+		s.Out.Verbatim(view.Plain, s.Out.Path(path))
 	}
 	if c.Check && len(paths) > 0 {
 		s.Msg.Line(view.Plain, "Not formatted: run `mcpsw fmt`.")

@@ -103,3 +103,17 @@ func TestASignalAtAPromptPutsTheTerminalBack(t *testing.T) {
 		}
 	}
 }
+
+func TestATerminalGetsLongLinesBrokenBetweenWords(t *testing.T) {
+	h := newHome(t)
+	h.write("mcpsw.hcl", "")
+	words := strings.Repeat("seaweed ", 12)
+	c := h.onTerminal("add", "a", "--", "run", words+"`kept in one piece` end")
+	c.ends("mcpsw apply", 0)
+	if !strings.Contains(c.shown, "seaweed\r\n    `kept in one piece` end") {
+		t.Errorf("it shows %q", c.shown)
+	}
+	if piped := h.must("add", "b", "--", "run", words+words).stdout; !strings.Contains(piped, words+words) {
+		t.Errorf("a pipe gets %q", piped)
+	}
+}

@@ -50,16 +50,15 @@ func acrossServers(list diag.List) (problems []*problem) {
 	return problems
 }
 
-// acrossClients joins the problems whose message starts with their client's name.
+// acrossClients joins the problems that differ only in their client, and in its name within their words.
 func acrossClients(all []*problem) (problems []*problem) {
 	const each = "each of them"
 	seen := map[diag.Diagnostic]*problem{}
 	for _, one := range all {
 		general := one.Diagnostic
-		rest, named := strings.CutPrefix(one.Message, one.Client+" ")
-		if named {
+		if one.Client != "" {
 			general.Client, general.Server = "", strings.Join(one.servers, " ")
-			general.Message = each + " " + rest
+			general.Message = strings.Replace(" "+one.Message, " "+one.Client+" ", " "+each+" ", 1)[1:]
 			general.Hint = strings.ReplaceAll(one.Hint, " "+one.Client+" ", " "+each+" ")
 			general.Hint = strings.ReplaceAll(general.Hint, `client "`+one.Client+`"`, `client "NAME"`)
 		}
@@ -117,19 +116,15 @@ func (p *Printer) diagnostic(d problem) {
 	p.sentence(Plain, 2, d.Message)
 	if d.Excerpt != "" {
 		p.Write(Faint, fmt.Sprintf("  %4d | ", d.Line))
-		p.Line(Plain, "%s", d.Excerpt)
+		p.Verbatim(Plain, d.Excerpt)
 	}
 	if d.Hint != "" {
 		p.sentence(Faint, len("  next: "), "next: "+d.Hint)
 	}
 }
 
-// sentence prints an indented line, which only a terminal gets in pieces, so that logs can be searched.
 func (p *Printer) sentence(style Style, indent int, text string) {
 	p.Write(Plain, "  ")
-	if p.Terminal {
-		p.wrap(style, 2, indent, text)
-	} else {
-		p.Line(style, "%s", text)
-	}
+	p.flow(style, indent, text)
+	p.End()
 }

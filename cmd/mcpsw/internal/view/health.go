@@ -23,7 +23,7 @@ func (p *Printer) Health(reports []doctor.Report) {
 		p.Write(styleOfHealth(r.Status), fit(string(r.Status), len("skipped")+2))
 		p.Write(Bold, fit(r.Server, width+2))
 		p.outcome(r)
-		p.Write(Faint, p.clientRemarks(r, forms[r.Server] > 1))
+		p.flow(Faint, len("skipped")+2+width+2, p.clientRemarks(r, forms[r.Server] > 1))
 		p.End()
 		p.stderr(r)
 	}
@@ -70,7 +70,7 @@ func (p *Printer) outcome(r doctor.Report) {
 
 func (p *Printer) stderr(r doctor.Report) {
 	for _, line := range r.Stderr {
-		p.Line(Faint, "         | %s", line)
+		p.Verbatim(Faint, "         | ", line)
 	}
 }
 
@@ -129,7 +129,7 @@ func (p *Printer) Exposure(subjects []*doctor.Subject, private []string) {
 		for _, line := range masker.Exposure(subject.Server) {
 			line = label + ": " + line
 			if !shown[line] {
-				p.Line(Plain, "  %s", line)
+				p.Verbatim(Plain, "  ", line)
 			}
 			shown[line] = true
 		}

@@ -21,7 +21,8 @@ func isEndOfInput(err error) bool {
 // readPlain reads a short answer. It leaves the terminal's mode alone, so it also works while output is piped.
 func (c *Console) readPlain(prompt string) (string, error) {
 	c.Flush()
-	c.Msg.Write(Bold, prompt)
+	c.Msg.flow(Bold, 0, prompt)
+	c.Msg.column = 0 // The answer's Enter ends the line.
 	c.Flush()
 	answer, err := c.typed.ReadString('\n')
 	if err != nil {

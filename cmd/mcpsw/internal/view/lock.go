@@ -2,6 +2,8 @@ package view
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/jobs"
@@ -131,7 +133,9 @@ func (p *Printer) script(script locking.Script, compared bool) {
 // ToolChanges prints the tools that an update has recorded, and how they differ from those before.
 func (p *Printer) ToolChanges(update *locking.Update) {
 	for _, c := range update.Changes {
-		for _, tools := range c.Tools {
+		// A server is started once for each way in which its clients run it, mostly with the same outcome.
+		isSame := func(a, b locking.ToolChanges) bool { return reflect.DeepEqual(a, b) }
+		for _, tools := range slices.CompactFunc(slices.Clone(c.Tools), isSame) {
 			p.toolChanges(tools)
 		}
 	}

@@ -46,7 +46,7 @@ func (p *Printer) SignIns(all []SignIn) {
 			p.Write(Plain, " until "+s.Until.Local().Format("2006-01-02 15:04"))
 		}
 		if len(s.Clients) > 0 {
-			p.Write(Faint, ", for "+Join(s.Clients))
+			p.flow(Faint, width+2, ", for "+Join(s.Clients))
 		} else {
 			p.Write(Faint, "; its clients sign in themselves")
 		}

@@ -47,8 +47,8 @@ func (p *Printer) diffs(pl *plan.Plan, backups map[string]string, detail Detail)
 }
 
 func (p *Printer) fileDiff(file *changedFile, backup string, detail Detail) {
-	p.Line(Bold, "--- %s", p.Path(file.path))
-	p.Line(Bold, "+++ %s  (%s)", p.Path(file.path), strings.Join(clientsOf(file.steps), ", "))
+	p.Verbatim(Bold, "--- ", p.Path(file.path))
+	p.Verbatim(Bold, "+++ ", p.Path(file.path), "  (", strings.Join(clientsOf(file.steps), ", "), ")")
 	if backup != "" {
 		p.Line(Yellow, "# %s", p.backupNotice(backup))
 	}

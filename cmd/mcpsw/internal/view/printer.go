@@ -35,6 +35,8 @@ type Printer struct {
 	Width    int
 	Terminal bool
 	machine  host.Machine
+	// column is how far a terminal's line has come.
+	column int
 }
 
 // NewPrinter returns a printer that buffers until flush.
@@ -56,7 +58,11 @@ func (p *Printer) Write(style Style, texts ...string) {
 		p.w.WriteString(string(style))
 	}
 	for _, text := range texts {
-		p.w.WriteString(Clean(text))
+		text = Clean(text)
+		p.w.WriteString(text)
+		if p.Terminal {
+			p.column += utf8.RuneCountInString(text)
+		}
 	}
 	if styled {
 		p.w.WriteString(reset)
@@ -71,22 +77,50 @@ func (p *Printer) styled(style Style, text string) string {
 	return string(style) + Clean(text) + reset
 }
 
-// Line prints a line in a style.
+// Line prints a line in a style. Only a terminal gets a long one in pieces, so that logs can be searched.
 func (p *Printer) Line(style Style, format string, args ...any) {
-	p.Write(style, fmt.Sprintf(format, args...))
+	text := fmt.Sprintf(format, args...)
+	indent := p.column
+	if margin := len(text) - len(strings.TrimLeft(text, " ")); indent == 0 && margin > 0 {
+		indent = margin + 2
+	}
+	p.flow(style, min(indent, p.Width/2), text)
+	p.End()
+}
+
+// Verbatim prints a line that must stay in one piece, such as code.
+func (p *Printer) Verbatim(style Style, texts ...string) {
+	p.Write(style, texts...)
 	p.End()
 }
 
 // End ends the line.
-func (p *Printer) End() { p.w.WriteByte('\n') }
+func (p *Printer) End() {
+	p.w.WriteByte('\n')
+	p.column = 0
+}
 
-// wrap continues a line that has reached the given column with text, breaking it between words.
+// flow is Write for prose, which on a terminal it breaks between words.
+func (p *Printer) flow(style Style, indent int, text string) {
+	if p.Terminal {
+		p.writeWords(style, p.column, indent, text)
+	} else {
+		p.Write(style, text)
+	}
+}
+
+// wrap ends a line that has reached the given column with text, breaking it between words.
 func (p *Printer) wrap(style Style, column, indent int, text string) {
+	p.writeWords(style, column, indent, text)
+	p.End()
+}
+
+func (p *Printer) writeWords(style Style, column, indent int, text string) {
 	var line []string
-	for i, word := range strings.Split(text, " ") {
+	for i, word := range unbreakable(text, p.Width-indent) {
 		width := utf8.RuneCountInString(word)
-		if i > 0 && column+1+width > p.Width {
-			p.Line(style, "%s", strings.Join(line, " "))
+		if i > 0 && width > 0 && column > indent && column+1+width > p.Width {
+			p.Verbatim(style, strings.Join(line, " "))
 			p.Write(Plain, strings.Repeat(" ", indent))
 			line, column = nil, indent
 		} else if i > 0 {
@@ -95,7 +129,21 @@ func (p *Printer) wrap(style Style, column, indent int, text string) {
 		line = append(line, word)
 		column += width
 	}
-	p.Line(style, "%s", strings.Join(line, " "))
+	p.Write(style, strings.Join(line, " "))
+}
+
+// unbreakable splits text at its spaces, but keeps a `command` whole if it fits a line, so that it can be copied.
+func unbreakable(text string, width int) []string {
+	var words []string
+	for word := range strings.SplitSeq(text, " ") {
+		last := len(words) - 1
+		if last >= 0 && len(words[last])+1+len(word) <= width && strings.Count(words[last], "`")%2 == 1 {
+			words[last] += " " + word
+		} else {
+			words = append(words, word)
+		}
+	}
+	return words
 }
 
 // Path shortens a path below the home.
