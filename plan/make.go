@@ -25,6 +25,7 @@ func Make(in Input) *Plan {
 	p.collect()
 	p.dropParked()
 	p.noteBorrowing()
+	p.noteLackOfClients()
 	return p.plan
 }
 

@@ -215,6 +215,25 @@ func (p *planner) newWant(r request, d *adapters.Destination, delivery adapters.
 	return w
 }
 
+// noteLackOfClients explains why a manifest with servers changes nothing on a machine without clients.
+func (p *planner) noteLackOfClients() {
+	if p.in.Manifest == nil {
+		return
+	}
+	hasActive := false
+	for i := range p.in.Manifest.Servers {
+		server := &p.in.Manifest.Servers[i]
+		if len(server.Clients) > 0 {
+			return
+		}
+		hasActive = hasActive || server.Active
+	}
+	if hasActive {
+		p.add(diag.Notef(diag.NoCompatibleClient, "no server goes to any client on this machine").
+			Next("`mcpsw clients` shows which were found; a client counts as installed once it has been started"))
+	}
+}
+
 // checkCompatibility refuses a server that none of its clients can take, whether they are selected or not.
 func (p *planner) checkCompatibility() {
 	checked := map[string]bool{}

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"net/url"
 	"os"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mcpsw/mcpsw/adapters/paste"
@@ -18,18 +20,26 @@ import (
 // read returns the servers that the arguments stand for, each with its ID as its name.
 func (c *addCmd) read(reader paste.Reader, args []string) ([]paste.Server, diag.List) {
 	id, words := splitID(c.Words, args)
+	if slices.Contains(packageRunners, id) && !slices.Contains(args, "--") && len(words) > 0 {
+		// Its -y has been taken for mcpsw's own by now.
+		return nil, diag.List{diag.Errorf(diag.Usage, "%s is a command, and the server's ID comes first", id).
+			Next("write `mcpsw add ID -- %s ...`", id)}
+	}
 	servers, problems := c.readSource(reader, id, words)
 	if problems.Err() != nil {
 		return nil, problems
 	}
 	if slices.ContainsFunc(servers, isWebPage) {
-		const message = "this address is a page on GitHub, npm or PyPI, and no server"
+		const message = "this address is a page to read, and no server"
 		return nil, diag.List{diag.Errorf(diag.InvalidSpec, message).
 			Next("copy the install command or the JSON from its README, and paste that into `mcpsw add`")}
 	}
 	servers, err := withIDs(servers, id)
 	return servers, append(problems, diag.From(err)...)
 }
+
+// packageRunners are programs after which nobody names a server.
+var packageRunners = []string{"npx", "uvx", "bunx"}
 
 // pageSites show READMEs, and run no server under their plain domains.
 var pageSites = []string{"github", "npmjs", "pypi"}
@@ -41,7 +51,8 @@ func isWebPage(pasted paste.Server) bool {
 	}
 	domain := strings.TrimPrefix(strings.ToLower(address.Host), "www.")
 	site, ending, _ := strings.Cut(domain, ".")
-	return slices.Contains(pageSites, site) && (ending == "com" || ending == "org")
+	isDocument := slices.Contains([]string{".html", ".htm", ".md"}, path.Ext(address.Path))
+	return isDocument || slices.Contains(pageSites, site) && (ending == "com" || ending == "org")
 }
 
 // splitID takes the ID, if there is one, from the front of the words. Args is the whole command line.
@@ -97,7 +108,8 @@ func (c *addCmd) readSource(reader paste.Reader, id string, words []string) ([]p
 		// Windows' cmd splits what single quotes hold.
 		return reader.Text("the argument", []byte(strings.Trim(strings.Join(words, " "), "'")))
 	case id == "" || len(words) == 0:
-		return nil, addUsage("add needs an ID, then a URL or -- and a command")
+		return nil, diag.List{diag.Errorf(diag.Usage, "add needs an ID, then a URL or -- and a command").
+			Next("write `mcpsw add ID URL` or `mcpsw add ID -- COMMAND`, or run `mcpsw add` alone to be asked")}
 	case len(words) == 1 && spec.HasWebScheme(words[0]):
 		return []paste.Server{{Server: spec.Server{Transport: spec.HTTP, URL: reader.Typed(words[0])}}}, nil
 	}
@@ -107,7 +119,28 @@ func (c *addCmd) readSource(reader paste.Reader, id string, words []string) ([]p
 	if len(words) == 1 {
 		words = paste.CommandLine(words[0])
 	}
-	return []paste.Server{{Server: paste.Program(words)}}, nil
+	server := paste.Program(words)
+	return []paste.Server{{Server: server}}, checkProgram(server.Command.String())
+}
+
+// checkProgram refuses a package or an address that was typed where a program belongs.
+func checkProgram(program string) diag.List {
+	first, _, hasSlash := strings.Cut(program, "/")
+	host, port, hasPort := strings.Cut(first, ":")
+	ending := strings.TrimPrefix(path.Ext(host), ".")
+	isDomain := hasSlash && len(ending) >= 2 && len(ending) < len(host)-1 && !strings.ContainsAny(ending, "0123456789")
+	_, portErr := strconv.Atoi(port)
+	switch {
+	case disk.Exists(program), strings.ContainsAny(first, `\$%`):
+		return nil
+	case strings.HasPrefix(program, "@") && hasSlash:
+		return diag.List{diag.Errorf(diag.Usage, "this is a package, and no program").
+			Next("write `mcpsw add ID -- npx -y PACKAGE`")}
+	case isDomain || hasPort && portErr == nil || hasSlash && host == "localhost":
+		return diag.List{diag.Errorf(diag.Usage, "this is an address, and no program").
+			Next("put https:// or http:// before it")}
+	}
+	return nil
 }
 
 func readPaste(reader paste.Reader, from string) ([]paste.Server, diag.List) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ func withUsualCommand(args []string) []string {
 		return []string{"--help"}
 	case args[0] == "help":
 		return slices.Concat(args[1:], []string{"--help"})
-	case args[0] == "--version" || args[0] == "-version":
+	case slices.Contains([]string{"--version", "-version", "-v", "-V"}, args[0]):
 		return slices.Concat([]string{"version"}, args[1:])
 	default:
 		return args
@@ -86,9 +87,33 @@ func usageError(err error, args []string) error {
 	if failure, ok := errors.AsType[*kong.ParseError](err); ok && failure.Context.Selected() != nil {
 		command += " " + failure.Context.Selected().Path()
 	}
+	if typed, isWord := strings.CutPrefix(err.Error(), "unexpected argument "); isWord && command == "mcpsw" {
+		typed, _, _ = strings.Cut(typed, ", did you mean")
+		return unknownCommand(typed)
+	}
 	next := "see `" + command + " --help`"
 	if command == "mcpsw add" && !slices.Contains(args, "--") {
 		next = "a command with flags of its own goes after --, as in `mcpsw add ID -- npx -y PACKAGE`; " + next
 	}
+	if command == "mcpsw apply" && slices.Contains(args, "--dry-run") {
+		next = "`mcpsw plan` shows what apply would change"
+	}
 	return diag.Errorf(diag.Usage, "%s", credential.MaskLine(strings.TrimSpace(err.Error()))).Next("%s", next)
+}
+
+// unknownCommand also knows what other tools call some commands, where no spelling is near.
+func unknownCommand(typed string) error {
+	elsewhere := map[string]string{
+		"status": "list", "ls": "list", "sync": "apply", "diff": "plan", "update": "upgrade", "undo": "rollback",
+		"rm": "remove", "delete": "remove", "uninstall": "remove", "test": "doctor", "check": "doctor", "auth": "login",
+	}
+	var names []string
+	for _, c := range commands() {
+		names = append(names, c.name)
+	}
+	next := "see `mcpsw --help`"
+	if guess := diag.Suggest(cmp.Or(elsewhere[typed], typed), names, ""); guess != "" {
+		next = guess + " Or " + next
+	}
+	return diag.Errorf(diag.Usage, "there is no command %q", credential.MaskLine(typed)).Next("%s", next)
 }

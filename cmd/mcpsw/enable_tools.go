@@ -22,6 +22,11 @@ func (c *switchFlags) switchTools(s *session, e *workspace.Edit, clients []strin
 	if err != nil {
 		return err
 	}
+	if !on {
+		if err := s.Report(e.UnknownTools(c.IDs, c.Tool)...); err != nil {
+			return err
+		}
+	}
 	if err := e.Save(); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/view"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/workspace"
+	"github.com/mcpsw/mcpsw/manifest/disk"
 )
 
 type listCmd struct {
@@ -35,6 +36,8 @@ func (c *listCmd) Run(s *session) error {
 	s.Out.Overview(overview)
 	if len(overview.Rows) == 0 {
 		s.Out.Line(view.Plain, "No servers. `mcpsw add` and `mcpsw search` get you some.")
+	} else if !disk.Exists(w.Manifest.Path) {
+		s.Out.Line(view.Plain, "There is no manifest yet. `mcpsw init` starts one from these servers.")
 	}
 	s.ShowUnserved(w.Unserved(c.selection()))
 	return s.Report(overview.Diagnostics...)

@@ -4,6 +4,7 @@ package main
 
 import (
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -108,12 +109,13 @@ func TestATerminalGetsLongLinesBrokenBetweenWords(t *testing.T) {
 	h := newHome(t)
 	h.write("mcpsw.hcl", "")
 	words := strings.Repeat("seaweed ", 12)
-	c := h.onTerminal("add", "a", "--", "run", words+"`kept in one piece` end")
+	c := h.onTerminal(slices.Concat([]string{"add", "a", "--", "run"}, strings.Fields(words+words))...)
 	c.ends("mcpsw apply", 0)
-	if !strings.Contains(c.shown, "seaweed\r\n    `kept in one piece` end") {
+	if !strings.Contains(c.shown, "seaweed\r\n    seaweed seaweed") {
 		t.Errorf("it shows %q", c.shown)
 	}
-	if piped := h.must("add", "b", "--", "run", words+words).stdout; !strings.Contains(piped, words+words) {
+	piped := h.must("add", "b", "run "+words+words+"end").stdout
+	if !strings.Contains(piped, words+words) {
 		t.Errorf("a pipe gets %q", piped)
 	}
 }

@@ -40,5 +40,11 @@ func (c *rollbackCmd) Run(s *session) error {
 	}
 	s.Result(rollbackResult{Undoes: past.Number})
 	s.Out.Line(view.Faint, "Rollback of apply %d, made %s", past.Number, past.Time.Local().Format(time.DateTime))
-	return s.carryOut(proposal, c.detail(), c.consentFlags)
+	if err := s.carryOut(proposal, c.detail(), c.consentFlags); err != nil {
+		return err
+	}
+	if proposal.Plan.HasChanges() {
+		s.Out.Line(view.Faint, "The manifest is as it was. `mcpsw plan` shows what the next apply would change again.")
+	}
+	return nil
 }

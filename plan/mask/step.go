@@ -226,7 +226,9 @@ func hideFormer(before, after tree.Value) tree.Value {
 		before.Items = slices.Clone(before.Items)
 		kept := stringsOf(after)
 		for i, item := range before.Items {
-			isKept := item.Kind == tree.String && kept.has(item.Text)
+			isRespelled := item.Text == "-y" || kept.has(strings.TrimSuffix(item.Text, "@latest")) ||
+				kept.has(item.Text+"@latest")
+			isKept := item.Kind == tree.String && (kept.has(item.Text) || isRespelled)
 			if !isKept && (i >= len(after.Items) || !item.Equal(after.Items[i])) {
 				before.Items[i] = tree.Str(credential.Hidden)
 			}

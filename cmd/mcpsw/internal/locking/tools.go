@@ -161,3 +161,19 @@ func invocationOf(job packages.Job, m *manifest.Manifest) string {
 	}
 	return fmt.Sprintf("%x", sum.Sum(nil)[:4])
 }
+
+// ToolNames lists the tools that the lock has on record for a server, however it was started.
+func (l *Locks) ToolNames(id string) []string {
+	var names []string
+	for _, tree := range slices.Concat(l.Shared.Trees, l.Local.Trees) {
+		for _, snapshot := range tree.Snapshots() {
+			if snapshot.Server != id {
+				continue
+			}
+			for _, tool := range snapshot.Tools {
+				names = append(names, tool.Name())
+			}
+		}
+	}
+	return names
+}

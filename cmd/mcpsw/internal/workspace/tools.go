@@ -1,7 +1,10 @@
 package workspace
 
 import (
+	"slices"
+
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/spec"
 	"github.com/mcpsw/mcpsw/plan"
 )
 
@@ -44,4 +47,27 @@ func countRefusals(problems diag.List) int {
 		}
 	}
 	return count
+}
+
+// UnknownTools warns of each name that matches no tool of a server, where the lock has those on record. A mistyped one
+// would leave in sight the tool that was to be hidden.
+func (e *Edit) UnknownTools(ids, patterns []string) diag.List {
+	locks, err := e.Locks()
+	if err != nil {
+		return nil // The next plan reports that.
+	}
+	var warnings diag.List
+	for _, id := range ids {
+		known := locks.ToolNames(id)
+		for _, pattern := range patterns {
+			matches := func(name string) bool { return spec.Matches(pattern, name) }
+			if len(known) == 0 || slices.ContainsFunc(known, matches) {
+				continue
+			}
+			warning := diag.Warningf(diag.ServerDoubtful, "the lock knows no tool %q of this server", pattern)
+			next := diag.Suggest(pattern, known, "`mcpsw tools "+id+"` lists them")
+			warnings = append(warnings, warning.For("", id).Next("%s", next))
+		}
+	}
+	return warnings
 }
