@@ -39,7 +39,13 @@ func (c *initCmd) Run(s *session) error {
 		return diag.Errorf(diag.ConfigIO, "the manifest exists already, and init never overwrites one").In(path).
 			Next("take new servers into it with `mcpsw import`, or name another file with -f")
 	}
-	e, err := workspace.StartEdit(s.options(manifestFlags{}), path, scope)
+	options := s.options(manifestFlags{})
+	if !c.Project {
+		if err := s.Report(workspace.ManifestElsewhere(options)...); err != nil {
+			return err
+		}
+	}
+	e, err := workspace.StartEdit(options, path, scope)
 	if err != nil {
 		return err
 	}

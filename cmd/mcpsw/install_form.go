@@ -81,7 +81,7 @@ func askWhichOptional(s *session, optional []*market.Param) ([]*market.Param, er
 	}
 	var labels []string
 	for _, p := range optional {
-		labels = append(labels, p.Key+"  "+p.Description)
+		labels = append(labels, strings.TrimSuffix(p.Key+": "+p.Description, ": "))
 	}
 	indexes, err := s.ChooseMany(view.Question{Title: "Optional settings to give"}, labels)
 	var chosen []*market.Param

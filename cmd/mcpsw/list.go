@@ -24,7 +24,8 @@ type listResult struct {
 }
 
 func (c *listCmd) Run(s *session) error {
-	w, err := workspace.OpenOrEmpty(s.options(c.manifestFlags))
+	options := s.options(c.manifestFlags)
+	w, err := workspace.OpenOrEmpty(options)
 	if err != nil {
 		return err
 	}
@@ -34,11 +35,12 @@ func (c *listCmd) Run(s *session) error {
 	}
 	s.Result(listResult{Servers: view.List(overview)})
 	s.Out.Overview(overview)
+	elsewhere := workspace.ManifestElsewhere(options)
 	if len(overview.Rows) == 0 {
 		s.Out.Line(view.Plain, "No servers. `mcpsw add` and `mcpsw search` get you some.")
-	} else if !disk.Exists(w.Manifest.Path) {
+	} else if elsewhere == nil && !disk.Exists(w.Manifest.Path) {
 		s.Out.Line(view.Plain, "There is no manifest yet. `mcpsw init` starts one from these servers.")
 	}
 	s.ShowUnserved(w.Unserved(c.selection()))
-	return s.Report(overview.Diagnostics...)
+	return s.Report(append(elsewhere, overview.Diagnostics...)...)
 }

@@ -81,12 +81,19 @@ func (e *examination) prepare(ctx context.Context) (launch.Connection, error) {
 			return launch.Connection{}, err
 		}
 	}
-	conn, err := packages.Prepare(ctx, s.Server, machine, func(ref *spec.Ref) (string, error) {
+	reveal := func(ref *spec.Ref) (string, error) {
 		if ref.Kind == spec.Directory {
 			return launch.Resolve(ctx, ref, machine)
 		}
 		return e.resolve(ctx, ref)
-	})
+	}
+	conn, err := packages.Prepare(ctx, s.Server, machine, reveal)
+	if err != nil && diag.From(err)[0].Code == diag.PackageFailed {
+		// apply installs nothing for a server that waits for a secret, so that is the cause to name.
+		if _, secretErr := launch.Prepare(s.Server, machine, reveal); secretErr != nil {
+			err = secretErr
+		}
+	}
 	conn.Dir = host.PathFrom(machine.Project, conn.Dir)
 	return conn.Hiding(slices.Concat(s.Secrets, e.options.Private)), err
 }

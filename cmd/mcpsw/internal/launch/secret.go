@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"strings"
@@ -86,12 +87,18 @@ func SourceOf(secret *spec.Ref, m host.Machine) string {
 
 // missing says why a secret has no value, and how to give it one.
 func missing(secret *spec.Ref, m host.Machine, err error) Failure {
-	failure := Failf(SecretMissing, "%s has no value: %s: %v", secret, SourceOf(secret, m), disk.Cause(err))
+	why := ": " + disk.Cause(err).Error()
+	if rest, isAboutSource := strings.CutPrefix(why, ": it "); isAboutSource {
+		why = " " + rest
+	} else if secret.Kind == spec.FromFile && errors.Is(err, fs.ErrNotExist) {
+		why = " does not exist"
+	}
+	failure := Failf(SecretMissing, "%s has no value: %s%s", secret, SourceOf(secret, m), why)
 	switch secret.Kind {
 	case spec.FromEnv:
 		return failure.Next("set it where the client is started, or keep the value in a file or command secret")
 	case spec.FromFile:
-		return failure.Next("run mcpsw secret set %s", secret.Name)
+		return failure.Next("run `mcpsw secret set %s`", secret.Name)
 	case spec.FromDotenv:
 		return failure.Next("add a line %s=VALUE to that file", secret.Key)
 	default:

@@ -53,7 +53,7 @@ func TestResolveDefault(t *testing.T) {
 func TestResolveFiles(t *testing.T) {
 	m := host.Machine{Home: t.TempDir()}
 	file := spec.Ref{Kind: spec.FromFile, Name: "K", Path: "~/s"}
-	resolves(t.Context(), t, file, m, "!secret.K has no value: the file ~/s: ")
+	resolves(t.Context(), t, file, m, "!secret.K has no value: the file ~/s does not exist")
 	for secret, cases := range map[*spec.Ref]map[string]string{
 		{Kind: spec.FromFile, Name: "K", Path: "~/s"}: {
 			"a$b\n": "a$b", " a \r\n": " a ", "a\nb\n\n": "a\nb\n", "\ufeffa": "a", "\xff\xfea\x00\r\x00\n\x00": "a",

@@ -63,7 +63,7 @@ func Open(options Options) (*Workspace, error) {
 	found := find(options)
 	source, err := manifest.Read(found.path)
 	if err != nil {
-		return nil, err
+		return nil, append(ManifestElsewhere(options), diag.From(err)...)
 	}
 	w, problems := evaluate(options, source)
 	if found.personal != "" && w.Manifest != nil && w.Manifest.Scope == manifest.User {
