@@ -214,7 +214,7 @@ func (u *upgrading) endUnsaved(candidates int, listingProblems diag.List) error 
 		s.Out.Line(view.Plain, "%s can be upgraded.", view.Count(u.count(), "server"))
 		return u.flags.changesFound()
 	case candidates == 0 && u.review == nil:
-		s.Out.Line(view.Plain, "No server has a source to upgrade from.")
+		s.Out.Line(view.Plain, "No server has a source to upgrade from. `mcpsw lock` gives packages a version to move.")
 	default:
 		s.Out.Line(view.Green, "Nothing to upgrade.")
 	}

@@ -211,12 +211,12 @@ func (c *Change) warnOfUnhiddenTools(changes ToolChanges) diag.List {
 			}
 			warning := diag.Warningf(diag.ToolsChanged, "%s seems to have become %s, which deny_tools does not hide",
 				changes.Removed[former], name)
-			warnings = lists.AppendNew(warnings, warning.Next("to hide it: mcpsw disable %s --tool %s", id, name))
+			warnings = lists.AppendNew(warnings, warning.Next("to hide it: `mcpsw disable %s --tool %s`", id, name))
 		}
 	}
 	if len(others) == 0 {
 		return warnings
 	}
 	warning := diag.Warningf(diag.ToolsChanged, "deny_tools does not hide the new %s", strings.Join(others, ", "))
-	return append(warnings, warning.Next("to hide one: mcpsw disable %s --tool NAME", id))
+	return append(warnings, warning.Next("to hide one: `mcpsw disable %s --tool NAME`", id))
 }

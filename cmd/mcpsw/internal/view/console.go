@@ -80,6 +80,9 @@ func (c *Console) Report(list ...diag.Diagnostic) error {
 	c.diagnostics = append(c.diagnostics, list...)
 	if !c.JSON() && len(list) > 0 {
 		c.Flush()
+		if c.Msg.Terminal && list[0].Code == diag.Interrupted && list[0].Severity == diag.Error {
+			c.Msg.End() // The terminal has echoed ^C.
+		}
 		c.Msg.diagnostics(list)
 		c.Flush()
 	}

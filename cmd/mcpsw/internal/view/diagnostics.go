@@ -52,14 +52,14 @@ func acrossServers(list diag.List) (problems []*problem) {
 
 // acrossClients joins the problems that differ only in their client, and in its name within their words.
 func acrossClients(all []*problem) (problems []*problem) {
-	const each = "each of them"
+	const anyClient = "the client"
 	seen := map[diag.Diagnostic]*problem{}
 	for _, one := range all {
 		general := one.Diagnostic
 		if one.Client != "" {
 			general.Client, general.Server = "", strings.Join(one.servers, " ")
-			general.Message = strings.Replace(" "+one.Message, " "+one.Client+" ", " "+each+" ", 1)[1:]
-			general.Hint = strings.ReplaceAll(one.Hint, " "+one.Client+" ", " "+each+" ")
+			general.Message = strings.Replace(" "+one.Message, " "+one.Client+" ", " "+anyClient+" ", 1)[1:]
+			general.Hint = strings.ReplaceAll(one.Hint, " "+one.Client+" ", " "+anyClient+" ")
 			general.Hint = strings.ReplaceAll(general.Hint, `client "`+one.Client+`"`, `client "NAME"`)
 		}
 		first := seen[general]

@@ -16,8 +16,8 @@ func TestDiagnosticsJoinServersAndClients(t *testing.T) {
 		list = append(list, warning.Next("leave %s out, or add client %[1]q {}", client))
 	}
 	const want = `warning mcp.blocked  a and b in one and two
-  each of them hides it
-  next: leave each of them out, or add client "NAME" {}
+  the client hides it
+  next: leave the client out, or add client "NAME" {}
 warning mcp.blocked  a
   three hides it
   next: leave three out, or add client "three" {}

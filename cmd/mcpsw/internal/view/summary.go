@@ -37,17 +37,26 @@ func (p *Printer) summary(pl *plan.Plan) {
 // sideEffects prints what only the diffs would have said, and a person should know.
 func (p *Printer) sideEffects(pl *plan.Plan, backups map[string]string) {
 	servers := groupBy(slices.Collect(pl.Changing()), func(step *plan.Step) (string, bool) { return step.Server, true })
+	// Servers of which the same is to be said share a line.
+	var texts []string
+	serversOf := map[string][]string{}
 	for _, server := range servers {
 		remarks := groupBy(server.steps, func(step *plan.Step) (string, bool) {
 			return strings.Join(step.Remarks, "; "), len(step.Remarks) > 0
 		})
 		for _, remark := range remarks {
-			text := server.name + ": " + remark.name
+			text := remark.name
 			if len(remark.steps) < len(server.steps) {
 				text += " (in " + Join(clientsOf(remark.steps)) + ")"
 			}
-			p.indented(Yellow, 2, text)
+			if serversOf[text] == nil {
+				texts = append(texts, text)
+			}
+			serversOf[text] = append(serversOf[text], server.name)
 		}
+	}
+	for _, text := range texts {
+		p.indented(Yellow, 2, Join(serversOf[text])+": "+text)
 	}
 	for _, backup := range slices.Sorted(maps.Values(backups)) {
 		p.indented(Yellow, 2, p.backupNotice(backup))
