@@ -46,6 +46,10 @@ func (c *Console) ShowPlan(proposal *workspace.Proposal, detail Detail) error {
 	}
 	c.Out.End()
 	c.Out.Line(Bold, "Plan: %s.", tallyOf(p).planned())
+	if p.Diagnostics.Has(diag.Error) {
+		// The error may have left the screen, and the tally reads like a success.
+		c.Out.Line(Red, "An error stands in the way of this plan, so nothing was written.")
+	}
 	return err
 }
 
