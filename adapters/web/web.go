@@ -2,6 +2,7 @@
 package web
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -87,7 +88,8 @@ func Unreachable(address *url.URL, err error) (message, hint string) {
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
-	return "cannot reach " + spec.Origin(address) + ": " + err.Error(), CertificateHint(err)
+	hint = cmp.Or(CertificateHint(err), "check the address, the network, and HTTPS_PROXY if there is a proxy")
+	return "cannot reach " + spec.Origin(address) + ": " + err.Error(), hint
 }
 
 // CertificateHint returns the next step if a request failed for want of a trusted authority, and otherwise "".

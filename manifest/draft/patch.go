@@ -52,6 +52,9 @@ func (d *Draft) MergeAway(p *Patch, gone, kept edit.Scope) {
 	p.merged = append(p.merged, gone[0])
 }
 
+// HasComments reports whether a top-level block has comments above it, in it or beside it.
+func (d *Draft) HasComments(scope edit.Scope) bool { return len(d.main.Comments(scope[0])) > 0 }
+
 func (p *Patch) do(scope edit.Scope, step func(*edit.File)) {
 	p.touch(scope)
 	p.steps = append(p.steps, step)

@@ -86,11 +86,12 @@ func (t *tidier) replaceSecret(old, kept *spec.Ref, users []*manifest.Declared) 
 }
 
 // unusedSecrets removes the blocks of the secrets that nothing refers to, on any machine.
+// One with a comment stays: no other block could take that over.
 func (t *tidier) unusedSecrets() []proposal {
 	var proposals []proposal
 	for _, name := range slices.Sorted(maps.Keys(t.draft.Manifest.Secrets)) {
 		scope := edit.InSecret(name)
-		if !t.draft.IsShared(scope) || t.draft.UsedBeyond(name, nil) {
+		if !t.draft.IsShared(scope) || t.draft.UsedBeyond(name, nil) || t.draft.HasComments(scope) {
 			continue
 		}
 		patch := &draft.Patch{}

@@ -63,7 +63,7 @@ func TestOAuthAndAbsentServers(t *testing.T) {
 	for _, transport := range []spec.Transport{spec.HTTP, spec.SSE} {
 		for url, want := range map[string][]string{
 			oauth:                       {"refused the credential", "mcpsw login --share"},
-			gone.URL + "/hunter2?k=abc": {"cannot reach " + gone.URL + ": "},
+			gone.URL + "/hunter2?k=abc": {"cannot reach " + gone.URL + ": ", "check the address"},
 		} {
 			p := start(t, remote(transport, url))
 			for range 3 {

@@ -138,9 +138,6 @@ func unreachable(address *url.URL, err error) error {
 		return ours
 	}
 	message, hint := web.Unreachable(address, err)
-	if hint == "" {
-		hint = "check the network, and HTTPS_PROXY if there is a proxy"
-	}
 	return diag.Errorf(diag.LoginFailed, "%s", message).Next("%s", hint)
 }
 
