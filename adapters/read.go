@@ -231,7 +231,11 @@ func (e *Entry) names(key Key) []string {
 // expect reports whether v is of that kind. A value of another kind is a fault, unless it is absent or null.
 func (e *Entry) expect(field Field, what string, v tree.Value, kind tree.Kind) bool {
 	if v.Kind != kind && v.Kind != tree.Absent && v.Kind != tree.Null {
-		e.refuse(field, "%s has a value of the wrong type", what)
+		remark := ""
+		if kind == tree.String && v.Kind != tree.Map && v.Kind != tree.List {
+			remark = ": it needs quotes"
+		}
+		e.refuse(field, "%s has a value of the wrong type%s", what, remark)
 	}
 	return v.Kind == kind
 }

@@ -109,7 +109,8 @@ func (im *importer) convert(e entry) (*member, bool) {
 	}
 	parsed := bestReading(e)
 	if fault := parsed.Fault(); fault != "" {
-		im.skip(e, diag.Warning, "it is not a server that %s can start: %s", e.client, fault)
+		warning := leftUnmanaged(e, diag.Warning, "it is not a server that %s can start: %s", e.client, fault)
+		im.report(warning.Next("repair it there, and run `mcpsw import`"))
 		return nil, false
 	}
 	if err := parsed.AsWritten().CheckSize(); err != nil {
