@@ -58,16 +58,14 @@ type commit struct {
 	steps   []*plan.Step
 	edits   []*edit
 	journal state.Journal
-	// syncJournal must have returned before any file lands.
-	syncJournal func() error
-	batch       *atomicfile.Batch
+	batch   *atomicfile.Batch
 	// stateWrites are staged with the clients' files, and land after them.
 	stateWrites []*atomicfile.Replacement
 	result      Result
 }
 
 func (c *commit) isIdle() (bool, error) {
-	if len(c.steps) > 0 || len(c.plan.DropParked) > 0 || c.store.HasJournal() {
+	if len(c.steps) > 0 || len(c.plan.DropParked) > 0 || c.store.HasJournal() || c.store.IsStaging() {
 		return false, nil
 	}
 	st, err := c.store.Read()
@@ -80,6 +78,9 @@ func (c *commit) run(ctx context.Context) error {
 		return err
 	}
 	defer stateLock.Close()
+	if err := c.store.SweepStaging(); err != nil {
+		return err
+	}
 	c.journal.Inherited, err = recoverScope(ctx, c.store)
 	if err != nil {
 		return err
@@ -87,10 +88,16 @@ func (c *commit) run(ctx context.Context) error {
 	if len(c.edits) == 0 {
 		return c.recordOnly()
 	}
-	if err := c.begin(); err != nil {
+	c.journal.Apply = plan.HistoryEntry{
+		Time:     time.Now().UTC(),
+		Manifest: c.plan.Manifest,
+		Project:  c.plan.Project,
+		Undoes:   c.plan.Undoes,
+	}
+	if err := c.stage(); err != nil {
 		return errors.Join(err, c.withdraw(nil))
 	}
-	locks, err := c.stageAndLock(ctx)
+	locks, err := c.lockClients(ctx)
 	if err == nil {
 		err = c.land(ctx, locks)
 	}
@@ -113,28 +120,17 @@ func (c *commit) recordOnly() error {
 	return nil
 }
 
-// begin writes the journal, which must precede every other file.
-func (c *commit) begin() error {
-	c.journal.Apply = plan.HistoryEntry{
-		Time:     time.Now().UTC(),
-		Manifest: c.plan.Manifest,
-		Project:  c.plan.Project,
-		Undoes:   c.plan.Undoes,
-	}
-	return c.writeJournal(c.steps)
-}
-
-func (c *commit) writeJournal(steps []*plan.Step) (err error) {
+func (c *commit) journalWrite(steps []*plan.Step) (*atomicfile.Replacement, error) {
 	c.journal.Apply.Steps = parallel.Map(steps, (*plan.Step).Remember)
-	c.syncJournal, err = c.store.WriteJournal(&c.journal)
-	return err
+	return c.store.JournalWrite(&c.journal)
 }
 
 func (c *commit) rewriteJournal(steps []*plan.Step) error {
-	if err := c.writeJournal(steps); err != nil {
+	write, err := c.journalWrite(steps)
+	if err != nil {
 		return err
 	}
-	return c.syncJournal()
+	return atomicfile.NewBatch(c.store.Token()).Replace([]*atomicfile.Replacement{write}, nil)
 }
 
 func (c *commit) prepareState() error {
@@ -154,28 +150,14 @@ func (c *commit) prepareState() error {
 	return err
 }
 
-// stageAndLock does the slow work first, so that the clients are kept waiting only for the check and the renames.
-func (c *commit) stageAndLock(ctx context.Context) (*lock.Set, error) {
-	var writes []*atomicfile.Replacement
+func (c *commit) lockClients(ctx context.Context) (*lock.Set, error) {
 	var wanted []adapters.Lock
 	for _, e := range c.edits {
-		writes = append(writes, e.writes...)
 		for _, name := range e.names {
 			wanted = append(wanted, name.Lock)
 		}
 	}
-	stageClients := func() error { return c.batch.Stage(writes...) }
-	if err := parallel.All(stageClients, c.stageState, c.syncJournal); err != nil {
-		return nil, err
-	}
 	return lock.Owner(c.store.Token()).Take(ctx, wanted)
-}
-
-func (c *commit) stageState() error {
-	if err := c.prepareState(); err != nil {
-		return err
-	}
-	return c.batch.Stage(c.stateWrites...)
 }
 
 func (c *commit) land(ctx context.Context, locks *lock.Set) error {
@@ -209,6 +191,9 @@ func (c *commit) withdraw(locks *lock.Set) error {
 		err = errors.Join(err, locks.Release())
 	}
 	c.batch.RemoveCreatedDirs()
+	if err == nil {
+		err = c.store.EndStaging()
+	}
 	switch {
 	case err != nil:
 		return err

@@ -70,7 +70,11 @@ func recoverScope(ctx context.Context, store *state.Store) ([]plan.AppliedStep, 
 
 // sweep removes what an interrupted apply may have left lying about.
 func sweep(ctx context.Context, store *state.Store, interrupted plan.HistoryEntry) error {
-	paths := store.Paths(interrupted.Steps)
+	var servers []string
+	for _, step := range interrupted.Steps {
+		servers = append(servers, step.Server)
+	}
+	paths := store.Paths(servers)
 	var locks []adapters.Lock
 	layout := observe.New(store.Machine).ResolveSlots(plan.Slots(interrupted.Steps), interrupted.Project)
 	for _, t := range layout.Targets {

@@ -38,8 +38,10 @@ type Replacement struct {
 	// Deletes removes the file instead.
 	Deletes bool
 
-	// oldMode is known once the replacement is staged.
+	// oldMode is known once the replacement is written.
 	oldMode fs.FileMode
+	// unsynced is the temporary file, between Write and Flush.
+	unsynced *os.File
 }
 
 // Batch replaces files in three moves: Stage each, Land each, then Sync. Undo takes back whatever was done.
@@ -49,12 +51,13 @@ type Batch struct {
 
 	mu          sync.Mutex
 	createdDirs []string
-	temporaries map[string]bool
+	// temporaries has the open file for each that this batch wrote.
+	temporaries map[string]*os.File
 	landed      []*Replacement
 }
 
 // NewBatch returns a batch whose temporary files are named after the token.
-func NewBatch(token uint32) *Batch { return &Batch{token: token, temporaries: map[string]bool{}} }
+func NewBatch(token uint32) *Batch { return &Batch{token: token, temporaries: map[string]*os.File{}} }
 
 func (b *Batch) temporary(realPath string) string {
 	dir, name := filepath.Split(realPath)
@@ -80,10 +83,30 @@ func (b *Batch) Replace(files []*Replacement, check func() error) error {
 	return err
 }
 
-// Stage writes and syncs each new content beside its file, with that file's mode and owner.
-func (b *Batch) Stage(files ...*Replacement) error { return parallel.Try(files, b.stage) }
+// Stage is Write, then Flush.
+func (b *Batch) Stage(files ...*Replacement) error {
+	if err := b.Write(files...); err != nil {
+		return err
+	}
+	return b.Flush(files...)
+}
 
-func (b *Batch) stage(r *Replacement) error {
+// Write puts each new content beside its file, with that file's mode and owner.
+func (b *Batch) Write(files ...*Replacement) error {
+	return errors.Join(parallel.Map(files, b.write)...)
+}
+
+// Flush syncs what Write wrote. Files that were all written before the first is synced share the disk's work.
+func (b *Batch) Flush(files ...*Replacement) error {
+	return parallel.Try(files, func(r *Replacement) error {
+		if r.Deletes {
+			return nil
+		}
+		return Unwritable(r.Path, syncAndClose(r.unsynced))
+	})
+}
+
+func (b *Batch) write(r *Replacement) error {
 	realPath := r.Old.RealPath
 	mode, dirMode := fs.FileMode(0o600), fs.FileMode(0o700)
 	if r.Access == Ordinary {
@@ -94,7 +117,8 @@ func (b *Batch) stage(r *Replacement) error {
 		if err := b.makeDirs(filepath.Dir(realPath), dirMode); err != nil {
 			return Unwritable(r.Path, err)
 		}
-		return Unwritable(r.Path, b.writeTemporary(realPath, r.Pieces, mode, nil))
+		r.unsynced, err = b.writeTemporary(realPath, r.Pieces, mode, nil)
+		return Unwritable(r.Path, err)
 	}
 	if err != nil {
 		return Unwritable(r.Path, err)
@@ -109,7 +133,8 @@ func (b *Batch) stage(r *Replacement) error {
 	if r.Access != Private {
 		mode = r.oldMode
 	}
-	return Unwritable(r.Path, b.writeTemporary(realPath, r.Pieces, mode, old))
+	r.unsynced, err = b.writeTemporary(realPath, r.Pieces, mode, old)
+	return Unwritable(r.Path, err)
 }
 
 // makeDirs takes turns, since a file that is made before its new directory has its owner would stay root's.
@@ -121,12 +146,13 @@ func (b *Batch) makeDirs(dir string, mode fs.FileMode) error {
 	return err
 }
 
-func (b *Batch) writeTemporary(realPath string, pieces [][]byte, mode fs.FileMode, old fs.FileInfo) error {
+func (b *Batch) writeTemporary(realPath string, pieces [][]byte, mode fs.FileMode, old fs.FileInfo) (*os.File, error) {
 	temporary := b.temporary(realPath)
+	f, err := writeCopy(temporary, realPath, pieces, mode, old)
 	b.mu.Lock()
-	b.temporaries[temporary] = true
-	b.mu.Unlock()
-	return writeCopy(temporary, realPath, pieces, mode, old)
+	defer b.mu.Unlock()
+	b.temporaries[temporary] = f
+	return f, err
 }
 
 // Land puts staged files in their places.
@@ -171,7 +197,8 @@ func (b *Batch) Sync() error {
 // Tidy removes what was staged and did not land.
 func (b *Batch) Tidy() error {
 	var errs []error
-	for temporary := range b.temporaries {
+	for temporary, f := range b.temporaries {
+		_ = f.Close() // Windows removes no open file. Most are closed already.
 		errs = append(errs, Remove(temporary))
 	}
 	clear(b.temporaries)
@@ -181,7 +208,7 @@ func (b *Batch) Tidy() error {
 // Sweep removes what a killed batch with the same token staged for these files.
 func (b *Batch) Sweep(paths ...string) error {
 	for _, path := range paths {
-		b.temporaries[b.temporary(disk.RealPath(path))] = true
+		b.temporaries[b.temporary(disk.RealPath(path))] = nil
 	}
 	return b.Tidy()
 }
@@ -213,7 +240,11 @@ func (b *Batch) restore(r *Replacement) error {
 	if err != nil && !r.Deletes {
 		return err
 	}
-	if err := b.writeTemporary(realPath, [][]byte{r.Old.Data}, r.oldMode, info); err != nil {
+	f, err := b.writeTemporary(realPath, [][]byte{r.Old.Data}, r.oldMode, info)
+	if err != nil {
+		return err
+	}
+	if err := syncAndClose(f); err != nil {
 		return err
 	}
 	return Rename(b.temporary(realPath), realPath)

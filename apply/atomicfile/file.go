@@ -12,32 +12,35 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/disk"
 )
 
-// writeCopy writes and syncs the file that is to take the place of realPath. old describes that file, and is nil if
-// there is none yet; only then does the umask apply to mode.
-func writeCopy(path, realPath string, pieces [][]byte, mode fs.FileMode, old fs.FileInfo) (err error) {
+// writeCopy writes the file that is to take the place of realPath, and leaves it open to be synced. old describes the
+// file at realPath, and is nil if there is none yet; only then does the umask apply to mode.
+func writeCopy(path, realPath string, pieces [][]byte, mode fs.FileMode, old fs.FileInfo) (*os.File, error) {
 	firstMode := mode
 	if old != nil {
 		firstMode = 0o600
 	}
 	f, err := createAnew(path, firstMode)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer func() { err = errors.Join(err, f.Close()) }()
-	w := bufio.NewWriterSize(f, 32<<10)
+	w := bufio.NewWriter(f)
 	for _, piece := range pieces {
 		w.Write(piece)
 	}
-	if err := w.Flush(); err != nil {
-		return err
-	}
+	err = w.Flush()
 	if old == nil {
 		GiveToDirectoryOwner(path)
-	} else if err := inherit(f, realPath, old, mode); err != nil {
-		return err
+	} else if err == nil {
+		err = inherit(f, realPath, old, mode)
 	}
-	return f.Sync()
+	if err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	startWriteback(f)
+	return f, nil
 }
+
+func syncAndClose(f *os.File) error { return errors.Join(f.Sync(), f.Close()) }
 
 // createAnew never writes through what a killed run, or anyone else, left at the path.
 func createAnew(path string, mode fs.FileMode) (*os.File, error) {

@@ -15,7 +15,7 @@ import (
 	"github.com/mcpsw/mcpsw/plan"
 )
 
-// Journal is written before an apply touches anything, and moves into the history when it has ended.
+// Journal is written before an apply changes any file, and moves into the history when it has ended.
 type Journal struct {
 	Apply plan.HistoryEntry
 	// Inherited are the steps that an earlier, interrupted apply left undone.
@@ -103,18 +103,9 @@ func (s *Store) readJournal(path string) (*Journal, error) {
 	return j, stored.Damaged(path, codec.Err)
 }
 
-// WriteJournal replaces the journal. That outlasts a kill at once, and a power cut once sync has been called.
-func (s *Store) WriteJournal(j *Journal) (sync func() error, err error) {
-	write, err := s.journalWrite(s.journalPath(), j)
-	if err != nil {
-		return nil, err
-	}
-	batch := atomicfile.NewBatch(s.Token())
-	err = batch.Stage(write)
-	if err == nil {
-		err = batch.Land(write)
-	}
-	return batch.Sync, errors.Join(err, batch.Tidy())
+// JournalWrite returns the file that replaces the journal.
+func (s *Store) JournalWrite(j *Journal) (*atomicfile.Replacement, error) {
+	return s.journalWrite(s.journalPath(), j)
 }
 
 // RemoveJournal removes the journal, and what a killed run left of the next one.

@@ -68,14 +68,14 @@ func (s *Store) journalPath() string {
 	return filepath.Join(s.dir, fmt.Sprintf("journal-%x.json", sum[:8]))
 }
 
-// Paths returns the files of the state that an apply with these steps writes.
-func (s *Store) Paths(steps []plan.AppliedStep) []string {
-	paths := []string{s.statePath(), s.parkedPath()}
+// Paths returns the files of the state that an apply writes which changes these servers.
+func (s *Store) Paths(servers []string) []string {
+	paths := []string{s.journalPath(), s.statePath(), s.parkedPath()}
 	if s.Project == "" {
 		return paths
 	}
-	for _, step := range steps {
-		paths = append(paths, s.serverPath(step.Server))
+	for _, server := range slices.Compact(slices.Sorted(slices.Values(servers))) {
+		paths = append(paths, s.serverPath(server))
 	}
 	return append(paths, s.markerPath())
 }
