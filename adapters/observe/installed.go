@@ -45,6 +45,15 @@ func (o *Observer) HasClient(m *manifest.Manifest, name string) bool {
 	return o.Installed(&adapters.Target{Client: clients.Named(cmp.Or(block.Like, name)), GivenPath: block.Path})
 }
 
+// HasRun is HasClient by the traces in the home alone. It does not list PATH, which is slow under WSL.
+func (o *Observer) HasRun(m *manifest.Manifest, name string) bool {
+	block := m.Clients[name]
+	if block.Path != "" {
+		return disk.Exists(filepath.Dir(block.Path))
+	}
+	return o.hasMarks(clients.Named(cmp.Or(block.Like, name)))
+}
+
 func (o *Observer) hasClient(c *adapters.Client) bool {
 	return o.hasMarks(c) || c.Program != "" && !o.machine.Sandboxed && o.commands()[c.Program]
 }

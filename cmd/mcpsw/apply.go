@@ -57,7 +57,7 @@ func (s *session) converge(goal plan.Goal, flags planFlags, consent consentFlags
 	}
 	// The other clients are looked for while the commit waits for the disk.
 	unserved := make(chan []string, 1)
-	go func() { unserved <- w.Unserved(flags.selection()) }()
+	go func() { unserved <- w.UnservedThatRan(flags.selection()) }()
 	if err := s.carryOut(proposal, flags.detail(), consent); err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ func TestNoCommandSearchesPathWithoutAReason(t *testing.T) {
 		}, strings.Fields(command)...)
 		return searched
 	}
-	commands := []string{"version", "validate", "plan", "history", "fmt", "exec --format=1 -- /bin/true"}
+	commands := []string{"version", "validate", "plan", "apply --yes", "history", "fmt", "exec --format=1 -- /bin/true"}
 	for _, command := range commands {
 		if searches(command) {
 			t.Errorf("mcpsw %s searches PATH", command)

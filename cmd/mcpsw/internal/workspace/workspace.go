@@ -53,7 +53,7 @@ type Workspace struct {
 	observer    *observe.Observer
 	// ledger loads the records, once.
 	ledger func() (ledger.Ledger, error)
-	// locks is nil until Locks has read them.
+	// locks is nil until readLocks has read them.
 	locks    *locking.Locks
 	locksErr error
 }
