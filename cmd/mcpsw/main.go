@@ -1,4 +1,10 @@
 // Command mcpsw keeps the MCP servers of AI coding clients in step with one manifest.
+//
+// A run is short, so the runtime need not follow a container's share of the processors, nor name its memory.
+//
+//go:debug containermaxprocs=0
+//go:debug updatemaxprocs=0
+//go:debug decoratemappings=0
 package main
 
 import (

@@ -48,6 +48,12 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// IsLink reports whether the path's last element is a symlink.
+func IsLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
 // Missing reports whether the path is known to lead to nothing. One that cannot be examined is not missing.
 func Missing(path string) bool {
 	_, err := os.Stat(path)

@@ -41,13 +41,13 @@ type Lock struct {
 // the path leads to. A new one goes beside that file, if it can be written.
 func Locate(manifest string) string {
 	found := strings.TrimSuffix(manifest, ".hcl") + Suffix
-	if disk.Exists(found) {
+	if !disk.IsLink(manifest) || disk.Exists(found) {
 		return found
 	}
 	target := disk.RealPath(manifest)
 	beside := strings.TrimSuffix(target, ".hcl") + Suffix
-	isLink := disk.RealPath(found) != beside
-	if isLink && (disk.Exists(beside) || disk.CheckReplaceable(target, target) == nil) {
+	isElsewhere := disk.RealPath(found) != beside
+	if isElsewhere && (disk.Exists(beside) || disk.CheckReplaceable(target, target) == nil) {
 		return beside
 	}
 	return found

@@ -9,10 +9,11 @@ import (
 	"bytes"
 	"fmt"
 	"runtime"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/mcpsw/mcpsw/manifest/parallel"
 )
 
 // maxFaults is the number of errors after which the rest of a file is not worth reading. It may be no manifest at all.
@@ -41,18 +42,20 @@ func Parse(text []byte, path string) (*hclsyntax.Body, hcl.Diagnostics) {
 
 // parseSideBySide leaves a piece unparsed only if maxFaults errors come before it.
 func parseSideBySide(pieces []piece, text []byte, path string) {
-	workers := min(runtime.GOMAXPROCS(0), len(pieces))
-	var running sync.WaitGroup
-	for first := range workers {
-		running.Go(func() {
-			faults := 0
-			for i := first; i < len(pieces) && faults < maxFaults; i += workers {
-				pieces[i].parse(text, path)
-				faults += len(pieces[i].faults)
-			}
-		})
+	shares := make([][]*piece, min(runtime.GOMAXPROCS(0), len(pieces)))
+	for i := range pieces {
+		shares[i%len(shares)] = append(shares[i%len(shares)], &pieces[i])
 	}
-	running.Wait()
+	parallel.Each(shares, func(share []*piece) {
+		faults := 0
+		for _, p := range share {
+			if faults >= maxFaults {
+				return
+			}
+			p.parse(text, path)
+			faults += len(p.faults)
+		}
+	})
 }
 
 func (p *piece) parse(text []byte, path string) {
