@@ -75,7 +75,8 @@ func (s *session) carryOut(proposal *workspace.Proposal, detail view.Detail, con
 	}
 	s.Flush()
 	ctx, stop := interruptible()
-	defer stop()
+	// Giving the signals back takes several turns between threads, which the result need not wait for.
+	defer func() { go stop() }()
 	proposal.Progress = s.Progress("Installing")
 	outcome, err := proposal.Commit(ctx)
 	if err != nil {

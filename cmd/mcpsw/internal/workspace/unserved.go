@@ -10,10 +10,14 @@ import (
 // Unserved names the selected clients that are installed here, and that no server of the manifest is for.
 //
 // It names none for a project, whose clients are the team's choice, and none that the manifest switches off.
-func (w *Workspace) Unserved(typed plan.Selection) []string { return w.unserved(typed, w.observer.HasClient) }
+func (w *Workspace) Unserved(typed plan.Selection) []string {
+	return w.unserved(typed, w.observer.HasClient)
+}
 
 // UnservedThatRan is a quicker Unserved, which misses a client that was installed and never started.
-func (w *Workspace) UnservedThatRan(typed plan.Selection) []string { return w.unserved(typed, w.observer.HasRun) }
+func (w *Workspace) UnservedThatRan(typed plan.Selection) []string {
+	return w.unserved(typed, w.observer.HasRun)
+}
 
 func (w *Workspace) unserved(typed plan.Selection, isHere func(*manifest.Manifest, string) bool) []string {
 	m := w.Manifest
