@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/oauth"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/packages"
+	"github.com/mcpsw/mcpsw/manifest/parallel"
 )
 
 // command is a kong struct whose Run takes the *session.
@@ -95,6 +96,7 @@ func run(args []string) int {
 		return runEntry(args, entryMachine())
 	}
 	paceCollector(args)
+	parallel.MakeRoom()
 	if len(args) > 0 && args[0] == completeCommand {
 		return complete(args[1:])
 	}

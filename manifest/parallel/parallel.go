@@ -24,7 +24,10 @@ func Try[T any](items []T, work func(T) error) error {
 	errs := make([]error, len(items))
 	var running sync.WaitGroup
 	for i := 1; i < len(items); i++ {
-		running.Go(func() { errs[i] = work(items[i]) })
+		running.Go(func() {
+			MakeRoom()
+			errs[i] = work(items[i])
+		})
 	}
 	errs[0] = work(items[0])
 	running.Wait()
@@ -58,7 +61,10 @@ func computeEach(count int, work func(index int)) {
 	}
 	var running sync.WaitGroup
 	for range min(count, runtime.GOMAXPROCS(0)) - 1 {
-		running.Go(takeAll)
+		running.Go(func() {
+			MakeRoom()
+			takeAll()
+		})
 	}
 	takeAll()
 	running.Wait()

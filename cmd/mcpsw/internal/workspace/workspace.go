@@ -19,6 +19,7 @@ import (
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/disk"
 	"github.com/mcpsw/mcpsw/manifest/host"
+	"github.com/mcpsw/mcpsw/manifest/parallel"
 	"github.com/mcpsw/mcpsw/manifest/spec"
 )
 
@@ -139,6 +140,7 @@ func (w *Workspace) openStore(project string) {
 func (w *Workspace) readAhead() {
 	load, observer, path := w.ledger, w.observer, w.source.Path
 	go func() {
+		parallel.MakeRoom()
 		recorded, _ := load() // planning gets the same error
 		observer.ReadAhead(recorded, path)
 	}()
