@@ -12,14 +12,13 @@ import (
 	"github.com/mcpsw/mcpsw/apply/lock"
 	"github.com/mcpsw/mcpsw/apply/state"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/lists"
 	"github.com/mcpsw/mcpsw/manifest/parallel"
 	"github.com/mcpsw/mcpsw/plan"
 )
 
 // Result is what a commit did.
 type Result struct {
-	// Number is the apply's in the history, or 0 if no client's file was written.
-	Number int
 	// Changed are the clients whose entries changed.
 	Changed []*adapters.Target
 	// Warnings tell of tidying that failed after everything was written, which the next apply does.
@@ -223,19 +222,19 @@ func (c *commit) finish(locks *lock.Set) {
 }
 
 // archive moves the journal into the history, without the steps that someone else had done already.
-func (c *commit) archive(written map[*plan.Step]bool) (err error) {
+func (c *commit) archive(written map[*plan.Step]bool) error {
 	if len(written) == 0 {
 		return c.store.RemoveJournal()
 	}
-	ours := slices.DeleteFunc(slices.Clone(c.steps), func(s *plan.Step) bool { return s.Action != plan.Keep && !written[s] })
+	wasDoneAlready := func(s *plan.Step) bool { return s.Action != plan.Keep && !written[s] }
+	ours := lists.Drop(c.steps, wasDoneAlready)
 	if len(ours) < len(c.steps) || len(c.journal.Inherited) > 0 {
 		c.journal.Inherited = nil
 		if err := c.rewriteJournal(ours); err != nil {
 			return err
 		}
 	}
-	c.result.Number, err = c.store.Archive(c.journal.Apply.Time)
-	return err
+	return c.store.Archive(c.journal.Apply.Time)
 }
 
 func (c *commit) warn(err error) {

@@ -103,23 +103,23 @@ func (s *Store) HistoryWrites(apply plan.HistoryEntry) ([]*atomicfile.Replacemen
 	return []*atomicfile.Replacement{write}, err
 }
 
-// Archive moves the journal, which started at that time, into the history, and returns its number.
-func (s *Store) Archive(started time.Time) (int, error) {
+// Archive moves the journal, which started at that time, into the history.
+func (s *Store) Archive(started time.Time) error {
 	files, err := s.historyFiles()
 	if err != nil {
-		return 0, err
+		return err
 	}
 	if len(files) == 0 {
 		if err := atomicfile.MkdirAll(s.HistoryDir(), 0o700); err != nil {
-			return 0, err
+			return err
 		}
 	}
 	latest := nextHistoryFile(files, started)
 	if err := atomicfile.Rename(s.journalPath(), s.historyPath(latest)); err != nil {
-		return 0, atomicfile.Unwritable(s.historyPath(latest), err)
+		return atomicfile.Unwritable(s.historyPath(latest), err)
 	}
 	s.prune(files)
-	return latest.number, nil
+	return nil
 }
 
 // prune drops the oldest of the earlier applies. What it cannot remove is left for the next time.

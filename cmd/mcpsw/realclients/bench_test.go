@@ -3,7 +3,9 @@
 package realclients
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -44,8 +46,8 @@ func BenchmarkExec(b *testing.B) {
 	b.ReportMetric(median(through)-median(direct), "added-ms")
 }
 
-// BenchmarkBridge runs both relays by turns: the time from their start to the reply to initialize,
-// and their peak memory after tools/list.
+// BenchmarkBridge runs both relays by turns: the time from their start to the reply to initialize, what the bridge adds
+// to asking the server directly on a new connection, and their peak memory after tools/list.
 func BenchmarkBridge(b *testing.B) {
 	m := newMachine(b)
 	server := httptest.NewServer(testserver.Handler(func(*http.Request) *mcp.Server { return testserver.New() }))
@@ -54,8 +56,7 @@ func BenchmarkBridge(b *testing.B) {
 	measure := func(into *samples, program string, args ...string) {
 		cmd, start := m.command(program, args...), time.Now()
 		c := m.talk(cmd)
-		c.call("initialize",
-			`{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
+		c.call("initialize", greeting)
 		into.ms = append(into.ms, millisecondsSince(start))
 		c.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 		c.call("tools/list", "{}")
@@ -67,14 +68,34 @@ func BenchmarkBridge(b *testing.B) {
 		m.must(cmd.Cancel())
 		_ = cmd.Wait() // It was killed.
 	}
+	client := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+	askDirectly := func() float64 {
+		body := strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":` + greeting + `}`)
+		request, err := http.NewRequest(http.MethodPost, server.URL+"/mcp", body)
+		m.must(err)
+		request.Header.Set("Content-Type", "application/json")
+		request.Header.Set("Accept", "application/json, text/event-stream")
+		start := time.Now()
+		response, err := client.Do(request)
+		m.must(err)
+		defer response.Body.Close()
+		reply, err := io.ReadAll(response.Body)
+		if !bytes.Contains(reply, []byte("serverInfo")) {
+			b.Fatalf("%v: %s", err, reply)
+		}
+		return millisecondsSince(start)
+	}
 	var ours, theirs samples
+	var direct []float64
 	for b.Loop() {
+		direct = append(direct, askDirectly())
 		measure(&ours, mcpswProgram,
 			"bridge", "--format=1", "--header", "X-Home: @[env:HOME]", "--url", server.URL+"/mcp")
 		measure(&theirs, mcpRemote.path(".bin/mcp-remote"), server.URL+"/mcp", "--header", "X-Home: ${HOME}")
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(ours.ms), "bridge-ms")
+	b.ReportMetric(median(ours.ms)-median(direct), "bridge-adds-ms")
 	b.ReportMetric(median(theirs.ms), "mcp-remote-ms")
 	b.ReportMetric(median(theirs.ms)/median(ours.ms), "times-faster")
 	b.ReportMetric(median(ours.mib), "bridge-MiB")
