@@ -11,6 +11,7 @@ import (
 	"github.com/mcpsw/mcpsw/adapters/snapshot"
 	"github.com/mcpsw/mcpsw/apply/atomicfile"
 	"github.com/mcpsw/mcpsw/manifest/diag"
+	"github.com/mcpsw/mcpsw/manifest/disk"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 	"github.com/mcpsw/mcpsw/plan"
 )
@@ -59,11 +60,13 @@ func (e *edit) splice() error {
 	if slices.ContainsFunc(e.due, func(s *plan.Step) bool { return len(s.Secrets) > 0 && s.After.Exists() }) {
 		access = atomicfile.Private
 	}
-	if e.opened.BackupAtRisk(pieces) {
-		backup := &atomicfile.Replacement{Path: e.file.Backup, Old: e.opened.Writing.Backup, Pieces: pieces, Access: access}
-		e.writes = append(e.writes, backup)
+	replace := func(path string, old disk.Snapshot) {
+		e.writes = append(e.writes, &atomicfile.Replacement{Path: path, Old: old, Pieces: pieces, Access: access})
 	}
-	e.writes = append(e.writes, &atomicfile.Replacement{Path: found.Path, Old: found.Content, Pieces: pieces, Access: access})
+	if e.opened.BackupAtRisk(pieces) {
+		replace(e.file.Backup, e.opened.Writing.Backup)
+	}
+	replace(found.Path, found.Content)
 	return nil
 }
 

@@ -69,7 +69,8 @@ func (b *brackets) layoutOf(i int) layout {
 	l.lines = b.src.startsLine(b.items[i].start)
 	if l.lines {
 		l.indent = b.src.indent(b.items[i].start)
-		if unit, ok := strings.CutPrefix(l.indent, b.outer.indent); ok && b.outer.lines && (unit != "" || l.indent == "") {
+		unit, isInside := strings.CutPrefix(l.indent, b.outer.indent)
+		if isInside && b.outer.lines && (unit != "" || l.indent == "") {
 			l.unit = unit
 		}
 	}
@@ -241,7 +242,7 @@ func (b *brackets) itemEnd(i int) int {
 	return end
 }
 
-// followsLineComment reports whether joining an item's line to the one that remains above it might hide it in a comment.
+// followsLineComment reports whether joining an item's line to the one left above it might hide it in a comment.
 func (b *brackets) followsLineComment(i int) bool {
 	for ; ; i-- {
 		at := b.start + 1

@@ -84,5 +84,6 @@ func (d *file) refusal(edits []Edit) *Error {
 			}
 		}
 	}
-	return d.faultAt(edits[0].Path, "this part is written in a way that cannot be edited without changing something else")
+	const unfaithful = "this part is written in a way that cannot be edited without changing something else"
+	return d.faultAt(edits[0].Path, unfaithful)
 }

@@ -86,7 +86,8 @@ func (r *jsonReader) readContainer(start int, n *node) (tree.Value, int) {
 // fewKeys is the size up to which searching a map's keys is faster than hashing them.
 const fewKeys = 12
 
-// isRepeated reports whether a key is among the earlier members. It searches the first few, and keeps the rest in later.
+// isRepeated reports whether a key is among the earlier members. It searches the first few, and keeps the rest
+// in later.
 func isRepeated(key string, earlier []tree.Member, later *map[string]bool) bool {
 	isKey := func(m tree.Member) bool { return m.Key == key }
 	if (*later)[key] || slices.ContainsFunc(earlier[:min(len(earlier), fewKeys)], isKey) {

@@ -95,7 +95,8 @@ func (n *tomlNode) canBecome(want tree.Value, p *patch) bool {
 }
 
 func isListOfMaps(v tree.Value) bool {
-	return len(v.Items) > 0 && !slices.ContainsFunc(v.Items, func(item tree.Value) bool { return item.Kind != tree.Map })
+	isNoMap := func(item tree.Value) bool { return item.Kind != tree.Map }
+	return len(v.Items) > 0 && !slices.ContainsFunc(v.Items, isNoMap)
 }
 
 // hasLateHeader reports whether [a] comes after [a.b], which is how addLines gives an implied table its first key.

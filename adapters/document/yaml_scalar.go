@@ -4,22 +4,22 @@ import (
 	"math/big"
 	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/mcpsw/mcpsw/manifest/pattern"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
 
 var (
-	yamlNumber = lazyPattern(`[-+]?(0b[01_]+|0x[\da-fA-F_]+|0[0-7_]*|[1-9][\d_]*` +
+	yamlNumber = wholeText(`[-+]?(0b[01_]+|0x[\da-fA-F_]+|0[0-7_]*|[1-9][\d_]*` +
 		`|\d[\d_]*(\.[\d_]*([eE][-+]?\d+)?|[eE][-+]?\d+)|\.(inf|Inf|INF))` +
 		`|\.([\d_]+([eE][-+]\d+)?|nan|NaN|NAN)`)
-	yamlBase60 = lazyPattern(`[-+]?([1-9][\d_]*(:[0-5]?\d)+|\d[\d_]*(:[0-5]?\d)+\.[\d_]*)`)
-	yamlDate   = lazyPattern(`\d{4}-(\d\d-\d\d|\d\d?-\d\d?([Tt]|[ \t]+)` +
+	yamlBase60 = wholeText(`[-+]?([1-9][\d_]*(:[0-5]?\d)+|\d[\d_]*(:[0-5]?\d)+\.[\d_]*)`)
+	yamlDate   = wholeText(`\d{4}-(\d\d-\d\d|\d\d?-\d\d?([Tt]|[ \t]+)` +
 		`\d\d?:\d\d:\d\d(\.\d*)?([ \t]*(Z|[-+]\d\d?(:\d\d)?))?)`)
 )
 
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(" + pattern + ")$") })
+func wholeText(expression string) func() *regexp.Regexp {
+	return pattern.Lazy("^(" + expression + ")$")
 }
 
 // resolvePlain gives an unquoted scalar its type under YAML 1.1, which is what the clients read.

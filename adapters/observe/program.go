@@ -38,7 +38,8 @@ func programCandidates(machine host.Machine) []string {
 	for _, dir := range pathDirs(machine) {
 		candidates = append(candidates, filepath.Join(dir, programFile(machine)))
 	}
-	if started, err := filepath.Abs(machine.StartedAs); err == nil && filepath.Base(machine.StartedAs) != machine.StartedAs {
+	wasStartedByPath := filepath.Base(machine.StartedAs) != machine.StartedAs
+	if started, err := filepath.Abs(machine.StartedAs); err == nil && wasStartedByPath {
 		candidates = append(candidates, started)
 	}
 	return candidates

@@ -18,7 +18,8 @@ import (
 func (o *Observer) Read(layout snapshot.Layout, r Request) *snapshot.Snapshot {
 	expected := map[string]bool{}
 	for _, record := range r.Ledger.Maps() {
-		if d := layout.Places[record.MapKey()].Destination; d != nil && layout.Standings[record.Manifest] == snapshot.Ours {
+		d := layout.Places[record.MapKey()].Destination
+		if d != nil && layout.Standings[record.Manifest] == snapshot.Ours {
 			expected[d.File.Path] = true
 		}
 	}

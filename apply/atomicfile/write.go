@@ -74,14 +74,15 @@ func Write(files ...Content) error {
 func (c Content) check(old disk.Snapshot) error {
 	switch {
 	case c.New && old.Exists:
-		return diag.Errorf(diag.ConfigIO, "the file exists already").In(c.Path).Next("move it away, or choose another name")
+		return diag.Errorf(diag.ConfigIO, "the file exists already").In(c.Path).
+			Next("move it away, or choose another name")
 	case c.From == nil:
 		return nil
 	case !bytes.Equal(c.From, old.Data):
 		return editedMeanwhile(c.Path)
 	case old.HardLinked && !bytes.Equal(c.Data, old.Data):
-		return diag.Errorf(diag.ConfigIO, "the file has another hard link, which would keep the old content").In(c.Path).
-			Next("replace the hard link with a symlink, or with a copy")
+		return diag.Errorf(diag.ConfigIO, "the file has another hard link, which would keep the old content").
+			In(c.Path).Next("replace the hard link with a symlink, or with a copy")
 	}
 	return nil
 }

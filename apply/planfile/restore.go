@@ -125,8 +125,10 @@ func (r *restorer) restoreEntry(s *plan.Step, c change) error {
 	r.applyEdits(s, c.Edits)
 	if plan.FingerprintOf(s.After) != c.After {
 		r.lacksValues = true
-		const format = "the entry %q needs a value that the saved plan does not hold, and that has changed or gone since"
-		return apply.StaleError(s, format).Next("pass the same --var flags and environment as for the plan, or plan again")
+		const format = "the entry %q needs a value that the saved plan does not hold, " +
+			"and that has changed or gone since"
+		return apply.StaleError(s, format).
+			Next("pass the same --var flags and environment as for the plan, or plan again")
 	}
 	s.Route, s.Reason, s.Remarks = c.Route, c.Reason, c.Remarks
 	s.Secrets = append(s.Was.SecretsIn(s.Before), s.Now.SecretsIn(s.After)...)

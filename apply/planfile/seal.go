@@ -118,7 +118,8 @@ func unseal(path string, data []byte, machine host.Machine) ([]byte, error) {
 	if err := stored.Decode(path, data, &file); err != nil {
 		return nil, err
 	}
-	foreign := diag.Errorf(diag.StalePlan, "the plan involves a secret, and was saved on another machine or altered since").
+	const message = "the plan involves a secret, and was saved on another machine or altered since"
+	foreign := diag.Errorf(diag.StalePlan, message).
 		In(path).Next("plan again here")
 	if !disk.Exists(keyPath(machine)) {
 		return nil, foreign

@@ -96,7 +96,8 @@ func (s *Store) HistoryEntry(number int) (plan.HistoryEntry, error) {
 // HistoryWrites returns the file that adds an apply to the history, or none if it is there already.
 func (s *Store) HistoryWrites(apply plan.HistoryEntry) ([]*atomicfile.Replacement, error) {
 	files, err := s.historyFiles()
-	if err != nil || slices.ContainsFunc(files, func(f historyFile) bool { return f.started == apply.Time.UnixNano() }) {
+	isThisApply := func(f historyFile) bool { return f.started == apply.Time.UnixNano() }
+	if err != nil || slices.ContainsFunc(files, isThisApply) {
 		return nil, err
 	}
 	write, err := s.journalWrite(s.historyPath(nextHistoryFile(files, apply.Time)), &Journal{Apply: apply})

@@ -107,7 +107,8 @@ func (s *Store) Writes(st *State) ([]*atomicfile.Replacement, error) {
 	var writes []*atomicfile.Replacement
 	write := func(path string, old disk.Snapshot, data []byte, access atomicfile.Access) {
 		if !bytes.Equal(data, old.Data) {
-			writes = append(writes, &atomicfile.Replacement{Path: path, Old: old, Pieces: [][]byte{data}, Access: access})
+			file := &atomicfile.Replacement{Path: path, Old: old, Pieces: [][]byte{data}, Access: access}
+			writes = append(writes, file)
 		}
 	}
 	if len(st.Ledger.Parked) > 0 || st.parked.Exists {

@@ -11,7 +11,8 @@ func (f *finder) url(name string, p piece) bool {
 	if !found || scheme.text == "" || !only(strings.ToLower(scheme.text), smalls+digits+"+-.:") {
 		return false
 	}
-	if classOf(scheme.text[0]) == digit || takesLogin(name) && !strings.ContainsAny(rest.text, ".:") && !isSimple(rest.text) {
+	isLogin := takesLogin(name) && !strings.ContainsAny(rest.text, ".:") && !isSimple(rest.text)
+	if classOf(scheme.text[0]) == digit || isLogin {
 		return false // It is user:password, and the password starts with two slashes.
 	}
 	if scheme.text == "file" {

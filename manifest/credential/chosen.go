@@ -102,7 +102,8 @@ func mayNamePassword(name string) bool {
 		return false
 	}
 	last := words[len(words)-1]
-	isRunTogether := strings.HasSuffix(last, "pw") || strings.HasSuffix(last, "pass") && !listed(" bypass compass ", last)
+	isRunTogether := strings.HasSuffix(last, "pw") ||
+		strings.HasSuffix(last, "pass") && !listed(" bypass compass ", last)
 	return isRunTogether || hasWord(" p code community seed otp totp passe unlock master ", last)
 }
 

@@ -188,7 +188,8 @@ func (f *finder) flag(outer string, p piece) bool {
 	case strings.HasPrefix(name, "-p") && len(p.text) > 2 && !isPlainFlag(name+rest.text[:min(1, len(rest.text))]):
 		f.doubt("password", p.after(2))
 		return f.level == Possible
-	case strings.HasPrefix(name, "-P") && !isPlainFlag(strings.ToLower(name)) && !rest.startsWithAny("=") && f.chosen(p.after(2)):
+	case strings.HasPrefix(name, "-P") && !isPlainFlag(strings.ToLower(name)) && !rest.startsWithAny("=") &&
+		f.chosen(p.after(2)):
 		return true
 	case !isPlainFlag(name), roleOf(outer) == unknown && !only(name, smalls+"-"):
 		return false

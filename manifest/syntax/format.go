@@ -38,7 +38,8 @@ func splitLines(tokens hclsyntax.Tokens) []hclsyntax.Tokens {
 		switch {
 		case t.Type == hclsyntax.TokenEOF && i > start:
 			lines = append(lines, tokens[start:i])
-		case t.Type == hclsyntax.TokenNewline, t.Type == hclsyntax.TokenComment && bytes.HasSuffix(t.Bytes, []byte("\n")):
+		case t.Type == hclsyntax.TokenNewline,
+			t.Type == hclsyntax.TokenComment && bytes.HasSuffix(t.Bytes, []byte("\n")):
 			lines = append(lines, tokens[start:i+1])
 			start = i + 1
 		}

@@ -270,7 +270,8 @@ func (s *scanner) pop() {
 	s.open = s.open[:len(s.open)-1]
 }
 
-// closeBracket also closes the brackets inside it that were left open. One that closes nothing is the parser's to report.
+// closeBracket also closes the brackets inside it that were left open. One that closes nothing is the
+// parser's to report.
 func (s *scanner) closeBracket(closer byte) {
 	for i := len(s.open) - 1; i > 0 && !s.open[i].isText(); i-- {
 		if s.open[i].closer != closer {
@@ -308,7 +309,8 @@ func (s *scanner) checkLimits() {
 	case s.operators > maxOperators:
 		s.refuse(s.at-1, "an expression has more operators than the limit of 2,000", "split it with locals")
 	case s.tokens-s.tokensBefore > maxStatementTokens:
-		s.refuse(s.statement, "a block has more words and signs than the limit of 200,000", unclosed+", or split the block")
+		const tooLong = "a block has more words and signs than the limit of 200,000"
+		s.refuse(s.statement, tooLong, unclosed+", or split the block")
 	case s.tokens > maxFileTokens:
 		s.refuse(s.statement, "the file has more words and signs than the limit of 2,000,000",
 			"check that this is the file that you meant")

@@ -89,7 +89,8 @@ func startsInterpolation(t hclsyntax.TokenType) bool {
 }
 
 func opens(t hclsyntax.TokenType) bool {
-	return t == hclsyntax.TokenOParen || t == hclsyntax.TokenOBrack || t == hclsyntax.TokenOBrace || startsInterpolation(t)
+	return t == hclsyntax.TokenOParen || t == hclsyntax.TokenOBrack || t == hclsyntax.TokenOBrace ||
+		startsInterpolation(t)
 }
 
 func closes(t hclsyntax.TokenType) bool {

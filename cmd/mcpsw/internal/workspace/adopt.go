@@ -99,7 +99,8 @@ func (e *Edit) request(typed plan.Selection, goal plan.Goal) (adopt.Request, err
 	if err != nil {
 		return adopt.Request{}, err
 	}
-	in, err := w.readInput(run{manifest: w.Manifest, goal: goal, selection: selection, allClients: goal == plan.Converge})
+	r := run{manifest: w.Manifest, goal: goal, selection: selection, allClients: goal == plan.Converge}
+	in, err := w.readInput(r)
 	restored := sync.OnceValue(w.restoredEntries)
 	return adopt.Request{
 		Selection: selection,
