@@ -247,7 +247,7 @@ func TestQuotingForEachShell(t *testing.T) {
 // What a client expands must also be known to those who only ask reference.Find.
 func TestEverySyntaxIsRecognised(t *testing.T) {
 	bodies := map[reference.Kind]string{reference.Variable: "NAME", reference.VariableOrDefault: "NAME:-x"}
-	for _, client := range clients.All {
+	for _, client := range clients.All() {
 		expansion := client.Dialect.Expansion
 		for _, syntax := range slices.Concat(expansion.Syntaxes, expansion.Doubtful) {
 			body := bodies[syntax.Kind]

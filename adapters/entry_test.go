@@ -189,7 +189,7 @@ func sameTexts(a, b spec.Server) bool {
 
 // Whatever the route, an entry reads back as the server that it stands for, and any entry can be merged into any other.
 func TestEntriesReadBackAndMerge(t *testing.T) {
-	for _, client := range clients.All {
+	for _, client := range clients.All() {
 		t.Run(client.Name, rapid.MakeCheck(func(t *rapid.T) {
 			places := []func(string) adapters.Recipient{recipient, onWindows, inProject}
 			to := rapid.SampledFrom(places).Draw(t, "place")(client.Name)

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/mcpsw/mcpsw/adapters"
@@ -13,60 +14,64 @@ import (
 )
 
 // claudeCode is known from running 2.1.358. The paths on macOS and Windows are from its docs.
-var claudeCode = adapters.Client{
-	Name:          "claude-code",
-	Title:         "Claude Code",
-	Aliases:       []string{"claude", "claude-cli"},
-	Evidence:      adapters.Ran,
-	Locate:        claudeCodeFile,
-	Marks:         func(m adapters.Environment) []string { return []string{claudeDir(m)} },
-	Program:       "claude",
-	SharedProject: sharedProjectFile,
-	Trust:         "they are approved",
-	Format:        document.JSON,
-	Lock: func(path string) adapters.Lock {
-		return adapters.Lock{Kind: adapters.EmptyDirLock, Path: path + ".lock"}
-	},
-	Scratch:      ".tmp.*",
-	Misplaced:    claudeCodeMisplaced,
-	MentionsName: claudeCodeMentions,
-	DeniesTools:  claudeCodeDenials,
-	Map:          adapters.Key{"mcpServers"},
-	Dialect:      claudeCodeDialect,
-	PerDirectory: &adapters.PerDirectory{
-		At:             adapters.Key{"projects"},
-		ByRepository:   true,
-		ForwardSlashes: true,
-		DenyKey:        "disabledMcpServers",
-	},
-	NameRule:        reserved("workspace", "computer-use", "claude-in-chrome", "__proto__"),
-	Settings:        func(m adapters.Environment) string { return filepath.Join(claudeDir(m), "settings.json") },
-	Blockers:        claudeCodeBlockers,
-	ProjectBlockers: claudeCodeProjectBlockers,
-}
-
-var claudeCodeDialect = &adapters.Dialect{
-	Kinds:     append(typed("type", "stdio", "http", "sse"), typed("type", "", "streamable-http", "")...),
-	FallsBack: true,
-	Expansion: adapters.Expansion{
-		Syntaxes:   syntaxes{reference.Braced, reference.BracedDefault},
-		KeepsEmpty: true,
-		Hazards:    anyBraced,
-		Again:      attributes{spec.Headers},
-		Withheld: []string{
-			"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "NPM_TOKEN",
-			"AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AZURE_CLIENT_SECRET",
+var claudeCode = sync.OnceValue(func() *adapters.Client {
+	return &adapters.Client{
+		Name:          "claude-code",
+		Title:         "Claude Code",
+		Aliases:       []string{"claude", "claude-cli"},
+		Evidence:      adapters.Ran,
+		Locate:        claudeCodeFile,
+		Marks:         func(m adapters.Environment) []string { return []string{claudeDir(m)} },
+		Program:       "claude",
+		SharedProject: sharedProjectFile,
+		Trust:         "they are approved",
+		Format:        document.JSON,
+		Lock: func(path string) adapters.Lock {
+			return adapters.Lock{Kind: adapters.EmptyDirLock, Path: path + ".lock"}
 		},
-	},
-	Process: inheritsInWorkspace,
-	Tool:    adapters.Timeout{Key: adapters.Key{"timeout"}, Unit: time.Millisecond, Min: time.Second},
-	OAuth: &adapters.OAuth{
-		ClientID:    adapters.Key{"oauth", "clientId"},
-		Scopes:      adapters.Key{"oauth", "scopes"},
-		ScopeString: true,
-		Port:        adapters.Key{"oauth", "callbackPort"},
-	},
-	Windows: wrapsShims,
+		Scratch:      ".tmp.*",
+		Misplaced:    claudeCodeMisplaced,
+		MentionsName: claudeCodeMentions,
+		DeniesTools:  claudeCodeDenials,
+		Map:          adapters.Key{"mcpServers"},
+		Dialect:      claudeCodeDialect(),
+		PerDirectory: &adapters.PerDirectory{
+			At:             adapters.Key{"projects"},
+			ByRepository:   true,
+			ForwardSlashes: true,
+			DenyKey:        "disabledMcpServers",
+		},
+		NameRule:        reserved("workspace", "computer-use", "claude-in-chrome", "__proto__"),
+		Settings:        func(m adapters.Environment) string { return filepath.Join(claudeDir(m), "settings.json") },
+		Blockers:        claudeCodeBlockers,
+		ProjectBlockers: claudeCodeProjectBlockers,
+	}
+})
+
+func claudeCodeDialect() *adapters.Dialect {
+	return &adapters.Dialect{
+		Kinds:     append(typed("type", "stdio", "http", "sse"), typed("type", "", "streamable-http", "")...),
+		FallsBack: true,
+		Expansion: adapters.Expansion{
+			Syntaxes:   syntaxes{reference.Braced, reference.BracedDefault},
+			KeepsEmpty: true,
+			Hazards:    anyBraced,
+			Again:      attributes{spec.Headers},
+			Withheld: []string{
+				"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "NPM_TOKEN",
+				"AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AZURE_CLIENT_SECRET",
+			},
+		},
+		Process: inheritsInWorkspace,
+		Tool:    adapters.Timeout{Key: adapters.Key{"timeout"}, Unit: time.Millisecond, Min: time.Second},
+		OAuth: &adapters.OAuth{
+			ClientID:    adapters.Key{"oauth", "clientId"},
+			Scopes:      adapters.Key{"oauth", "scopes"},
+			ScopeString: true,
+			Port:        adapters.Key{"oauth", "callbackPort"},
+		},
+		Windows: wrapsShims,
+	}
 }
 
 func claudeCodeFile(m adapters.Environment) string {

@@ -2,6 +2,7 @@ package clients
 
 import (
 	"path/filepath"
+	"sync"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/document"
@@ -9,25 +10,27 @@ import (
 
 // claudeDesktop is known from the setup guide on modelcontextprotocol.io, and from users' reports up to
 // September 2026.
-var claudeDesktop = adapters.Client{
-	Name:     "claude-desktop",
-	Title:    "Claude Desktop",
-	Evidence: adapters.Docs,
-	Desktop:  true,
-	Locate:   locateClaudeDesktop,
-	Marks: func(m adapters.Environment) []string {
-		return append(claudePackages(m), filepath.Join(appData(m), "Claude"))
-	},
-	Format:     document.JSON,
-	RefusesBOM: true,
-	Overwrites: true,
-	Map:        adapters.Key{"mcpServers"},
-	Dialect: &adapters.Dialect{
-		Kinds:   untyped(stdioOnly),
-		Process: adapters.Process{Inherits: adapters.Filtered},
-	},
-	Blockers: claudeDesktopBlockers,
-}
+var claudeDesktop = sync.OnceValue(func() *adapters.Client {
+	return &adapters.Client{
+		Name:     "claude-desktop",
+		Title:    "Claude Desktop",
+		Evidence: adapters.Docs,
+		Desktop:  true,
+		Locate:   locateClaudeDesktop,
+		Marks: func(m adapters.Environment) []string {
+			return append(claudePackages(m), filepath.Join(appData(m), "Claude"))
+		},
+		Format:     document.JSON,
+		RefusesBOM: true,
+		Overwrites: true,
+		Map:        adapters.Key{"mcpServers"},
+		Dialect: &adapters.Dialect{
+			Kinds:   untyped(stdioOnly),
+			Process: adapters.Process{Inherits: adapters.Filtered},
+		},
+		Blockers: claudeDesktopBlockers,
+	}
+})
 
 const claudeDesktopFile = "Claude/claude_desktop_config.json"
 

@@ -20,17 +20,19 @@ var loaderVariables = []string{
 }
 
 // strayDialect reads the entries that other tools left under a key that the client ignores.
-var strayDialect = &adapters.Dialect{
-	Kinds: slices.Concat(
-		typed("type", "stdio", "http", "sse"),
-		typed("type", "local", "streamable-http", ""),
-		typed("type", "", "remote", ""),
-	),
-	Bare:       spec.HTTP,
-	Keys:       adapters.Keys{Cwd: "cwd"},
-	Expansion:  adapters.Expansion{Syntaxes: syntaxes{reference.Braced, reference.Prefixed, reference.Curly}},
-	Switch:     enabledKey,
-	Validation: adapters.Validation{LooseText: true},
+func strayDialect() *adapters.Dialect {
+	return &adapters.Dialect{
+		Kinds: slices.Concat(
+			typed("type", "stdio", "http", "sse"),
+			typed("type", "local", "streamable-http", ""),
+			typed("type", "", "remote", ""),
+		),
+		Bare:       spec.HTTP,
+		Keys:       adapters.Keys{Cwd: "cwd"},
+		Expansion:  adapters.Expansion{Syntaxes: syntaxes{reference.Braced, reference.Prefixed, reference.Curly}},
+		Switch:     enabledKey,
+		Validation: adapters.Validation{LooseText: true},
+	}
 }
 
 func flockOn(name string) func(path string) adapters.Lock {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/document"
@@ -14,66 +15,68 @@ import (
 )
 
 // crush is known from running 0.46.1, and from its source, charmbracelet/crush, as of August 2026.
-var crush = adapters.Client{
-	Name:     "crush",
-	Title:    "Crush",
-	Evidence: adapters.Ran,
-	Locate: func(m adapters.Environment) string {
-		dir := cmp.Or(m.PathVar("CRUSH_GLOBAL_CONFIG"), filepath.Join(configHome(m), "crush"))
-		return filepath.Join(dir, "crush.json")
-	},
-	Marks: func(m adapters.Environment) []string {
-		return []string{
-			filepath.Join(configHome(m), "crush"),
-			m.InHome(".local", "share", "crush"),
-			filepath.Join(localAppData(m), "crush"),
-		}
-	},
-	Program:         "crush",
-	Project:         []string{".crush.json", "crush.json"},
-	UserEntryCounts: true,
-	Format:          document.JSON,
-	RefusesBOM:      true,
-	Map:             adapters.Key{"mcp"},
-	Dialect: &adapters.Dialect{
-		Kinds: typed("type", "stdio", "http", "sse"),
-		// It expands values as a shell would a here-document.
-		Expansion: adapters.Expansion{
-			Syntaxes: syntaxes{reference.Braced, reference.Bare, reference.Subshell, reference.Backticks},
-			// Release 0.46 leaves out a header that has a default.
-			Doubtful: syntaxes{reference.BracedDefault},
-			Hazards:  hazards{{Open: "$"}, {Open: "`"}, {Open: `\`}},
-			Unset:    adapters.BecomesEmpty,
+var crush = sync.OnceValue(func() *adapters.Client {
+	return &adapters.Client{
+		Name:     "crush",
+		Title:    "Crush",
+		Evidence: adapters.Ran,
+		Locate: func(m adapters.Environment) string {
+			dir := cmp.Or(m.PathVar("CRUSH_GLOBAL_CONFIG"), filepath.Join(configHome(m), "crush"))
+			return filepath.Join(dir, "crush.json")
 		},
-		FormerExpansion: &adapters.Expansion{
-			Syntaxes: syntaxes{reference.Braced, reference.Bare},
-			Hazards:  hazards{{Open: "$"}, {Open: "`"}, {Open: `\`}},
+		Marks: func(m adapters.Environment) []string {
+			return []string{
+				filepath.Join(configHome(m), "crush"),
+				m.InHome(".local", "share", "crush"),
+				filepath.Join(localAppData(m), "crush"),
+			}
 		},
-		Process: inheritsInWorkspace,
-		Switch:  disabledKey,
-		Startup: seconds("timeout"),
-		Filter:  adapters.Filter{Allow: adapters.Key{"enabled_tools"}, Deny: adapters.Key{"disabled_tools"}},
-		OAuth: &adapters.OAuth{
-			Flag:     adapters.Key{"oauth"},
-			On:       tree.Boolean(true),
-			ClientID: adapters.Key{"oauth_client_id"},
-			Port:     adapters.Key{"oauth_callback_port"},
+		Program:         "crush",
+		Project:         []string{".crush.json", "crush.json"},
+		UserEntryCounts: true,
+		Format:          document.JSON,
+		RefusesBOM:      true,
+		Map:             adapters.Key{"mcp"},
+		Dialect: &adapters.Dialect{
+			Kinds: typed("type", "stdio", "http", "sse"),
+			// It expands values as a shell would a here-document.
+			Expansion: adapters.Expansion{
+				Syntaxes: syntaxes{reference.Braced, reference.Bare, reference.Subshell, reference.Backticks},
+				// Release 0.46 leaves out a header that has a default.
+				Doubtful: syntaxes{reference.BracedDefault},
+				Hazards:  hazards{{Open: "$"}, {Open: "`"}, {Open: `\`}},
+				Unset:    adapters.BecomesEmpty,
+			},
+			FormerExpansion: &adapters.Expansion{
+				Syntaxes: syntaxes{reference.Braced, reference.Bare},
+				Hazards:  hazards{{Open: "$"}, {Open: "`"}, {Open: `\`}},
+			},
+			Process: inheritsInWorkspace,
+			Switch:  disabledKey,
+			Startup: seconds("timeout"),
+			Filter:  adapters.Filter{Allow: adapters.Key{"enabled_tools"}, Deny: adapters.Key{"disabled_tools"}},
+			OAuth: &adapters.OAuth{
+				Flag:     adapters.Key{"oauth"},
+				On:       tree.Boolean(true),
+				ClientID: adapters.Key{"oauth_client_id"},
+				Port:     adapters.Key{"oauth_callback_port"},
+			},
+			Validation: adapters.Validation{
+				NeedsKind: true,
+				Fragile:   true,
+				Tolerates: hasOnlyTextInEnv,
+				Cannot:    needsPlainArguments,
+				Caveat:    needsNewerCrush,
+			},
 		},
-		Validation: adapters.Validation{
-			NeedsKind: true,
-			Fragile:   true,
-			Tolerates: hasOnlyTextInEnv,
-			Cannot:    needsPlainArguments,
-			Caveat:    needsNewerCrush,
+		NameRule: func(name string) string {
+			if strings.Contains(name, ".") {
+				return "cannot store a login under a name with a dot"
+			}
+			return ""
 		},
-	},
-	NameRule: func(name string) string {
-		if strings.Contains(name, ".") {
-			return "cannot store a login under a name with a dot"
-		}
-		return ""
-	},
-}
+	}
+})
 
 // hasOnlyTextInEnv recognises the faults that cost only their own entry. A number in env stops the program.
 func hasOnlyTextInEnv(entry tree.Value) bool {

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/document"
@@ -12,60 +13,62 @@ import (
 )
 
 // goose is known from running 1.52.0, and from its source, aaif-goose/goose.
-var goose = adapters.Client{
-	Name:     "goose",
-	Title:    "Goose",
-	Evidence: adapters.Ran,
-	Locate: func(m adapters.Environment) string {
-		if root := m.PathVar("GOOSE_PATH_ROOT"); root != "" {
-			return filepath.Join(root, "config", "config.yaml")
-		}
-		if m.OS == "windows" {
-			return filepath.Join(appData(m), "Block", "goose", "config", "config.yaml")
-		}
-		return filepath.Join(configHome(m), "goose", "config.yaml")
-	},
-	Format: document.YAML,
-	Map:    adapters.Key{"extensions"},
-	Bundles: func(_ string, e *adapters.Entry) bool {
-		return e.Value.Get("type").Text == "builtin" || e.Value.Get("type").Text == "platform"
-	},
-	Dialect: &adapters.Dialect{
-		Kinds: typed("type", "stdio", "streamable_http", ""),
-		Keys: adapters.Keys{
-			Name:    "name",
-			Command: "cmd",
-			Env:     "envs",
-			Cwd:     "cwd",
-			URLs:    []adapters.URLKey{{Key: "uri"}},
-			Forward: "env_keys",
+var goose = sync.OnceValue(func() *adapters.Client {
+	return &adapters.Client{
+		Name:     "goose",
+		Title:    "Goose",
+		Evidence: adapters.Ran,
+		Locate: func(m adapters.Environment) string {
+			if root := m.PathVar("GOOSE_PATH_ROOT"); root != "" {
+				return filepath.Join(root, "config", "config.yaml")
+			}
+			if m.OS == "windows" {
+				return filepath.Join(appData(m), "Block", "goose", "config", "config.yaml")
+			}
+			return filepath.Join(configHome(m), "goose", "config.yaml")
 		},
-		Expansion: adapters.Expansion{
-			Syntaxes:  syntaxes{reference.Braced, reference.Bare},
-			Only:      attributes{spec.URL, spec.Headers, spec.Cwd},
-			Sure:      adapters.RemoteAttributes,
-			UpperCase: true,
-			Declared:  true,
+		Format: document.YAML,
+		Map:    adapters.Key{"extensions"},
+		Bundles: func(_ string, e *adapters.Entry) bool {
+			return e.Value.Get("type").Text == "builtin" || e.Value.Get("type").Text == "platform"
 		},
-		Process: adapters.Process{
-			Inherits:    adapters.Everything,
-			Drops:       slices.Concat(gooseDrops, loaderVariables),
-			InWorkspace: true,
+		Dialect: &adapters.Dialect{
+			Kinds: typed("type", "stdio", "streamable_http", ""),
+			Keys: adapters.Keys{
+				Name:    "name",
+				Command: "cmd",
+				Env:     "envs",
+				Cwd:     "cwd",
+				URLs:    []adapters.URLKey{{Key: "uri"}},
+				Forward: "env_keys",
+			},
+			Expansion: adapters.Expansion{
+				Syntaxes:  syntaxes{reference.Braced, reference.Bare},
+				Only:      attributes{spec.URL, spec.Headers, spec.Cwd},
+				Sure:      adapters.RemoteAttributes,
+				UpperCase: true,
+				Declared:  true,
+			},
+			Process: adapters.Process{
+				Inherits:    adapters.Everything,
+				Drops:       slices.Concat(gooseDrops, loaderVariables),
+				InWorkspace: true,
+			},
+			Switch:     adapters.Switch{Key: "enabled", Required: true},
+			Tool:       seconds("timeout"),
+			Filter:     adapters.Filter{Allow: adapters.Key{"available_tools"}},
+			OAuth:      &adapters.OAuth{ClientID: adapters.Key{"client_id"}, Scopes: adapters.Key{"scopes"}},
+			Validation: adapters.Validation{NeedsKind: true, NeedsArgs: true},
+			Windows:    wrapsShims,
 		},
-		Switch:     adapters.Switch{Key: "enabled", Required: true},
-		Tool:       seconds("timeout"),
-		Filter:     adapters.Filter{Allow: adapters.Key{"available_tools"}},
-		OAuth:      &adapters.OAuth{ClientID: adapters.Key{"client_id"}, Scopes: adapters.Key{"scopes"}},
-		Validation: adapters.Validation{NeedsKind: true, NeedsArgs: true},
-		Windows:    wrapsShims,
-	},
-	NameRule: func(name string) string {
-		if !madeOf(name, "_-") || name != strings.ToLower(name) {
-			return "allows only lower-case letters, digits, _ and -"
-		}
-		return reserved(gooseExtensions...)(name)
-	},
-}
+		NameRule: func(name string) string {
+			if !madeOf(name, "_-") || name != strings.ToLower(name) {
+				return "allows only lower-case letters, digits, _ and -"
+			}
+			return reserved(gooseExtensions...)(name)
+		},
+	}
+})
 
 // gooseDrops are the further variables that it will not set.
 var gooseDrops = []string{

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/document"
@@ -14,51 +15,53 @@ import (
 )
 
 // hermes is known from its source, NousResearch/hermes-agent, as of the second half of 2026.
-var hermes = adapters.Client{
-	Name:          "hermes",
-	Title:         "Hermes Agent",
-	Evidence:      adapters.Source,
-	Locate:        func(m adapters.Environment) string { return filepath.Join(hermesHome(m), "config.yaml") },
-	Program:       "hermes",
-	Format:        document.YAML,
-	EnvFile:       ".env",
-	SavesExpanded: true,
-	Map:           adapters.Key{"mcp_servers"},
-	Dialect: &adapters.Dialect{
-		Kinds: slices.Concat(
-			untyped(stdioAndHTTP),
-			typed("transport", "stdio", "http", "sse"),
-			typed("transport", "", "streamable-http", ""),
-		),
-		Bare: spec.HTTP,
-		Keys: adapters.Keys{Cwd: "cwd"},
-		Expansion: adapters.Expansion{
-			Syntaxes: append(syntaxes{reference.Braced, reference.Prefixed}, editorVariables...),
-			Hazards:  anyBraced,
-			Tilde:    attributes{spec.Command},
+var hermes = sync.OnceValue(func() *adapters.Client {
+	return &adapters.Client{
+		Name:          "hermes",
+		Title:         "Hermes Agent",
+		Evidence:      adapters.Source,
+		Locate:        func(m adapters.Environment) string { return filepath.Join(hermesHome(m), "config.yaml") },
+		Program:       "hermes",
+		Format:        document.YAML,
+		EnvFile:       ".env",
+		SavesExpanded: true,
+		Map:           adapters.Key{"mcp_servers"},
+		Dialect: &adapters.Dialect{
+			Kinds: slices.Concat(
+				untyped(stdioAndHTTP),
+				typed("transport", "stdio", "http", "sse"),
+				typed("transport", "", "streamable-http", ""),
+			),
+			Bare: spec.HTTP,
+			Keys: adapters.Keys{Cwd: "cwd"},
+			Expansion: adapters.Expansion{
+				Syntaxes: append(syntaxes{reference.Braced, reference.Prefixed}, editorVariables...),
+				Hazards:  anyBraced,
+				Tilde:    attributes{spec.Command},
+			},
+			Process: adapters.Process{Inherits: adapters.Filtered},
+			Switch:  enabledKey,
+			Startup: seconds("connect_timeout"),
+			Tool:    seconds("timeout"),
+			// Releases differ on whether an empty include list means all tools or none.
+			Filter: adapters.Filter{
+				Allow:     adapters.Key{"tools", "include"},
+				Deny:      adapters.Key{"tools", "exclude"},
+				AllowWins: true,
+				Globs:     true,
+			},
+			OAuth: &adapters.OAuth{
+				Flag:        adapters.Key{"auth"},
+				On:          tree.Str("oauth"),
+				ClientID:    adapters.Key{"oauth", "client_id"},
+				Scopes:      adapters.Key{"oauth", "scope"},
+				ScopeString: true,
+				Port:        adapters.Key{"oauth", "redirect_port"},
+			},
+			Validation: adapters.Validation{Skips: hermesSkips},
 		},
-		Process: adapters.Process{Inherits: adapters.Filtered},
-		Switch:  enabledKey,
-		Startup: seconds("connect_timeout"),
-		Tool:    seconds("timeout"),
-		// Releases differ on whether an empty include list means all tools or none.
-		Filter: adapters.Filter{
-			Allow:     adapters.Key{"tools", "include"},
-			Deny:      adapters.Key{"tools", "exclude"},
-			AllowWins: true,
-			Globs:     true,
-		},
-		OAuth: &adapters.OAuth{
-			Flag:        adapters.Key{"auth"},
-			On:          tree.Str("oauth"),
-			ClientID:    adapters.Key{"oauth", "client_id"},
-			Scopes:      adapters.Key{"oauth", "scope"},
-			ScopeString: true,
-			Port:        adapters.Key{"oauth", "redirect_port"},
-		},
-		Validation: adapters.Validation{Skips: hermesSkips},
-	},
-}
+	}
+})
 
 // hermesHome follows the sticky profile, which redirects a plain hermes even when HERMES_HOME is set.
 func hermesHome(m adapters.Environment) string {

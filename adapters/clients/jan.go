@@ -3,29 +3,32 @@ package clients
 import (
 	"cmp"
 	"path/filepath"
+	"sync"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/document"
 )
 
 // jan is known from src-tauri/src/core in janhq/jan, at commits 00e7925 and 0eab4e1.
-var jan = adapters.Client{
-	Name:     "jan",
-	Title:    "Jan",
-	Evidence: adapters.Source,
-	Desktop:  true,
-	Locate:   locateJan,
-	Marks:    janDirs,
-	Format:   document.JSON,
-	Map:      adapters.Key{"mcpServers"},
-	// An entry's timeout limits only the connecting to a URL, so it is neither of the manifest's.
-	Dialect: &adapters.Dialect{
-		Kinds:      untyped(stdioOnly, typed("type", "stdio", "http", "sse")...),
-		Switch:     adapters.Switch{Key: "active", Off: false, Always: true},
-		Validation: adapters.Validation{NeedsArgs: true, NeedsCommand: true},
-		Windows:    wrapsShims,
-	},
-}
+var jan = sync.OnceValue(func() *adapters.Client {
+	return &adapters.Client{
+		Name:     "jan",
+		Title:    "Jan",
+		Evidence: adapters.Source,
+		Desktop:  true,
+		Locate:   locateJan,
+		Marks:    janDirs,
+		Format:   document.JSON,
+		Map:      adapters.Key{"mcpServers"},
+		// An entry's timeout limits only the connecting to a URL, so it is neither of the manifest's.
+		Dialect: &adapters.Dialect{
+			Kinds:      untyped(stdioOnly, typed("type", "stdio", "http", "sse")...),
+			Switch:     adapters.Switch{Key: "active", Off: false, Always: true},
+			Validation: adapters.Validation{NeedsArgs: true, NeedsCommand: true},
+			Windows:    wrapsShims,
+		},
+	}
+})
 
 // janDirs lists where its settings may be, the directory that it prefers first.
 func janDirs(m adapters.Environment) []string {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/document"
@@ -13,49 +14,51 @@ import (
 )
 
 // ohMyPi is known from docs/mcp-config.md in can1357/oh-my-pi, at commit 03fd73a, and from its stdio transport.
-var ohMyPi = adapters.Client{
-	Name:     "omp",
-	Title:    "Oh My Pi",
-	Evidence: adapters.Docs,
-	Locate:   locateOhMyPi,
-	// It follows one of Pi's variables, so its file may be Pi's.
-	OnlyMarks: true,
-	Marks:     func(m adapters.Environment) []string { return []string{filepath.Join(ohMyPiRoot(m), "agent")} },
-	Project:   []string{".omp/mcp.json"},
-	Format:    document.JSON,
-	Map:       adapters.Key{"mcpServers"},
-	Dialect: &adapters.Dialect{
-		Kinds: typed("type", "stdio", "http", "sse"),
-		Bare:  spec.HTTP,
-		Keys:  adapters.Keys{Cwd: "cwd"},
-		Expansion: adapters.Expansion{
-			Syntaxes: syntaxes{reference.Braced, reference.BracedDefault},
-			Hazards:  anyBraced,
-			Indirect: adapters.PairAttributes,
-			Runs:     adapters.PairAttributes,
+var ohMyPi = sync.OnceValue(func() *adapters.Client {
+	return &adapters.Client{
+		Name:     "omp",
+		Title:    "Oh My Pi",
+		Evidence: adapters.Docs,
+		Locate:   locateOhMyPi,
+		// It follows one of Pi's variables, so its file may be Pi's.
+		OnlyMarks: true,
+		Marks:     func(m adapters.Environment) []string { return []string{filepath.Join(ohMyPiRoot(m), "agent")} },
+		Project:   []string{".omp/mcp.json"},
+		Format:    document.JSON,
+		Map:       adapters.Key{"mcpServers"},
+		Dialect: &adapters.Dialect{
+			Kinds: typed("type", "stdio", "http", "sse"),
+			Bare:  spec.HTTP,
+			Keys:  adapters.Keys{Cwd: "cwd"},
+			Expansion: adapters.Expansion{
+				Syntaxes: syntaxes{reference.Braced, reference.BracedDefault},
+				Hazards:  anyBraced,
+				Indirect: adapters.PairAttributes,
+				Runs:     adapters.PairAttributes,
+			},
+			Process: adapters.Process{InWorkspace: true},
+			Switch:  enabledKey,
+			Tool:    milliseconds("timeout"),
+			OAuth: &adapters.OAuth{
+				ClientID:    adapters.Key{"oauth", "clientId"},
+				Scopes:      adapters.Key{"oauth", "scope"},
+				ScopeString: true,
+				Port:        adapters.Key{"oauth", "callbackPort"},
+			},
+			Validation: adapters.Validation{Caveat: dropsBrowsers},
+			Windows:    wrapsShims,
 		},
-		Process: adapters.Process{InWorkspace: true},
-		Switch:  enabledKey,
-		Tool:    milliseconds("timeout"),
-		OAuth: &adapters.OAuth{
-			ClientID:    adapters.Key{"oauth", "clientId"},
-			Scopes:      adapters.Key{"oauth", "scope"},
-			ScopeString: true,
-			Port:        adapters.Key{"oauth", "callbackPort"},
+		Blockers: ohMyPiBlockers,
+		Borrows: []adapters.Borrowing{
+			{File: ".claude.json", ProjectFile: ".mcp.json"},
+			{File: ".codex/config.toml", ProjectFile: ".codex/config.toml"},
+			{File: ".gemini/settings.json", ProjectFile: ".gemini/settings.json"},
+			{File: ".config/opencode/opencode.json", ProjectFile: "opencode.json"},
+			{File: ".cursor/mcp.json", ProjectFile: ".cursor/mcp.json"},
+			{File: ".codeium/windsurf/mcp_config.json"},
 		},
-		Validation: adapters.Validation{Caveat: dropsBrowsers},
-		Windows:    wrapsShims,
-	},
-	Blockers: ohMyPiBlockers,
-	Borrows: []adapters.Borrowing{
-		{File: ".claude.json", ProjectFile: ".mcp.json"},
-		{File: ".codex/config.toml", ProjectFile: ".codex/config.toml"},
-		{File: ".gemini/settings.json", ProjectFile: ".gemini/settings.json"},
-		{File: ".config/opencode/opencode.json", ProjectFile: "opencode.json"},
-		{File: ".cursor/mcp.json", ProjectFile: ".cursor/mcp.json"},
-		{File: ".codeium/windsurf/mcp_config.json"},
-	},
-}
+	}
+})
 
 // ohMyPiRoot follows PI_CONFIG_DIR, which is the name of a directory in the home.
 func ohMyPiRoot(m adapters.Environment) string {

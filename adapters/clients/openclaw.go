@@ -3,6 +3,7 @@ package clients
 import (
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/document"
@@ -15,63 +16,67 @@ import (
 const includeKey = "$include"
 
 // openClaw is known from running 2026.9.6, and from its source, openclaw/openclaw.
-var openClaw = adapters.Client{
-	Name:     "openclaw",
-	Title:    "OpenClaw",
-	Aliases:  []string{"clawdbot"},
-	Evidence: adapters.Ran,
-	Locate:   locateOpenClaw,
-	Program:  "openclaw",
-	Format:   document.JSON5,
-	Lock: func(path string) adapters.Lock {
-		return adapters.Lock{Kind: adapters.PIDFileLock, Path: path + ".lock"}
-	},
-	Backup:     ".bak",
-	Reloads:    true,
-	EnvFile:    ".env",
-	Map:        adapters.Key{"mcp", "servers"},
-	NotServers: []string{includeKey},
-	Dialect: &adapters.Dialect{
-		Kinds: slices.Concat(
-			untyped(stdioOnly),
-			typed("transport", "stdio", "streamable-http", "sse"),
-			typed("type", "stdio", "http", "sse"),
-		),
-		Bare:      spec.SSE,
-		Keys:      adapters.Keys{Cwd: "cwd"},
-		Expansion: adapters.Expansion{Syntaxes: syntaxes{reference.Braced}, UpperCase: true, Quote: "$"},
-		Process:   adapters.Process{Inherits: adapters.Filtered, Drops: slices.Concat(loaderVariables, openClawDrops)},
-		Switch:    enabledKey,
-		Startup:   milliseconds("connectionTimeoutMs"),
-		Tool:      milliseconds("requestTimeoutMs"),
-		Filter: adapters.Filter{
-			Allow: adapters.Key{"toolFilter", "include"},
-			Deny:  adapters.Key{"toolFilter", "exclude"},
-			Globs: true,
+var openClaw = sync.OnceValue(func() *adapters.Client {
+	return &adapters.Client{
+		Name:     "openclaw",
+		Title:    "OpenClaw",
+		Aliases:  []string{"clawdbot"},
+		Evidence: adapters.Ran,
+		Locate:   locateOpenClaw,
+		Program:  "openclaw",
+		Format:   document.JSON5,
+		Lock: func(path string) adapters.Lock {
+			return adapters.Lock{Kind: adapters.PIDFileLock, Path: path + ".lock"}
 		},
-		OAuth: &adapters.OAuth{
-			Flag:        adapters.Key{"auth"},
-			On:          tree.Str("oauth"),
-			Scopes:      adapters.Key{"oauth", "scope"},
-			ScopeString: true,
-			Port:        adapters.Key{"oauth", "redirectUrl"},
-			Redirect:    "http://127.0.0.1:%d/oauth/callback",
-		},
-		Validation: adapters.Validation{
-			LooseText: true,
-			Forbidden: []string{
-				"disabled", "timeout", "connectTimeout", "connect_timeout", "workingDirectory",
-				"supports_parallel_tool_calls", "ssl_verify", "client_cert", "client_key",
+		Backup:     ".bak",
+		Reloads:    true,
+		EnvFile:    ".env",
+		Map:        adapters.Key{"mcp", "servers"},
+		NotServers: []string{includeKey},
+		Dialect: &adapters.Dialect{
+			Kinds: slices.Concat(
+				untyped(stdioOnly),
+				typed("transport", "stdio", "streamable-http", "sse"),
+				typed("type", "stdio", "http", "sse"),
+			),
+			Bare:      spec.SSE,
+			Keys:      adapters.Keys{Cwd: "cwd"},
+			Expansion: adapters.Expansion{Syntaxes: syntaxes{reference.Braced}, UpperCase: true, Quote: "$"},
+			Process: adapters.Process{
+				Inherits: adapters.Filtered, Drops: slices.Concat(loaderVariables, openClawDrops),
 			},
-			Invalid:   invalidToolFilter,
-			Fragile:   true,
-			Tolerates: hasNoConnection,
-			Cannot:    needsLiteralScheme,
+			Switch:  enabledKey,
+			Startup: milliseconds("connectionTimeoutMs"),
+			Tool:    milliseconds("requestTimeoutMs"),
+			Filter: adapters.Filter{
+				Allow: adapters.Key{"toolFilter", "include"},
+				Deny:  adapters.Key{"toolFilter", "exclude"},
+				Globs: true,
+			},
+			OAuth: &adapters.OAuth{
+				Flag:        adapters.Key{"auth"},
+				On:          tree.Str("oauth"),
+				Scopes:      adapters.Key{"oauth", "scope"},
+				ScopeString: true,
+				Port:        adapters.Key{"oauth", "redirectUrl"},
+				Redirect:    "http://127.0.0.1:%d/oauth/callback",
+			},
+			Validation: adapters.Validation{
+				LooseText: true,
+				Forbidden: []string{
+					"disabled", "timeout", "connectTimeout", "connect_timeout", "workingDirectory",
+					"supports_parallel_tool_calls", "ssl_verify", "client_cert", "client_key",
+				},
+				Invalid:   invalidToolFilter,
+				Fragile:   true,
+				Tolerates: hasNoConnection,
+				Cannot:    needsLiteralScheme,
+			},
 		},
-	},
-	NameRule: reserved("__proto__"),
-	Blockers: openClawBlockers,
-}
+		NameRule: reserved("__proto__"),
+		Blockers: openClawBlockers,
+	}
+})
 
 // openClawDrops are the further variables that it withholds from a server: most of what steers a tool chain.
 var openClawDrops = []string{

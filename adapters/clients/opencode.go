@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/mcpsw/mcpsw/adapters"
@@ -15,83 +16,92 @@ import (
 )
 
 // openCode is known from running 1.19.5, and from its bundle.
-var openCode = adapters.Client{
-	Name:     "opencode",
-	Title:    "OpenCode",
-	Evidence: adapters.Ran,
-	Locate: func(m adapters.Environment) string {
-		return withServers(m, filepath.Join(configHome(m), "opencode"), openCodeFiles)
-	},
-	Program:         "opencode",
-	Project:         []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"},
-	UserEntryCounts: true,
-	Format:          openCodeFormat,
-	// It would add this key itself on its next start.
-	Seed: tree.MapOf(tree.Member{Key: "$schema", Value: tree.Str("https://opencode.ai/config.json")}),
-	// Its permission and tools settings name a tool as SERVER_TOOL.
-	MentionsName: func(m adapters.Environment, name string) string {
-		tokens := filepath.Join(m.Dir("XDG_DATA_HOME", ".local", "share"), "opencode", "mcp-auth.json")
-		config := withServers(m, filepath.Join(configHome(m), "opencode"), openCodeFiles)
-		return cmp.Or(withLogin(m, name, tokens), mentioning(m, []string{`"` + name + "_", `"` + name + "*"}, config))
-	},
-	DeniesTools: openCodeDenials,
-	Map:         adapters.Key{"mcp"},
-	Dialect:     openCodeDialect,
-	Others: []adapters.OtherMap{
-		{At: adapters.Key{"mcpServers"}, Dialect: strayDialect, Stranded: true},
-		{At: adapters.Key{"mcp", "servers"}, Dialect: openCodeSecondLayout},
-	},
-	NameRule: reserved("servers", "timeout"),
-	Blockers: openCodeBlockers,
-}
+var openCode = sync.OnceValue(func() *adapters.Client {
+	return &adapters.Client{
+		Name:     "opencode",
+		Title:    "OpenCode",
+		Evidence: adapters.Ran,
+		Locate: func(m adapters.Environment) string {
+			return withServers(m, filepath.Join(configHome(m), "opencode"), openCodeFiles)
+		},
+		Program: "opencode",
+		Project: []string{
+			"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc",
+		},
+		UserEntryCounts: true,
+		Format:          openCodeFormat,
+		// It would add this key itself on its next start.
+		Seed: tree.MapOf(tree.Member{Key: "$schema", Value: tree.Str("https://opencode.ai/config.json")}),
+		// Its permission and tools settings name a tool as SERVER_TOOL.
+		MentionsName: func(m adapters.Environment, name string) string {
+			tokens := filepath.Join(m.Dir("XDG_DATA_HOME", ".local", "share"), "opencode", "mcp-auth.json")
+			config := withServers(m, filepath.Join(configHome(m), "opencode"), openCodeFiles)
+			rules := []string{`"` + name + "_", `"` + name + "*"}
+			return cmp.Or(withLogin(m, name, tokens), mentioning(m, rules, config))
+		},
+		DeniesTools: openCodeDenials,
+		Map:         adapters.Key{"mcp"},
+		Dialect:     openCodeDialect(),
+		Others: []adapters.OtherMap{
+			{At: adapters.Key{"mcpServers"}, Dialect: strayDialect(), Stranded: true},
+			{At: adapters.Key{"mcp", "servers"}, Dialect: openCodeSecondLayout()},
+		},
+		NameRule: reserved("servers", "timeout"),
+		Blockers: openCodeBlockers,
+	}
+})
 
 // openCodeFiles are all read and merged.
 var openCodeFiles = []string{"opencode.json", "opencode.jsonc", "config.json"}
 
 var openCodeFormat = document.Format{Comments: true, TrailingCommas: true, EscapedBraces: true}
 
-var openCodeDialect = &adapters.Dialect{
-	// A remote server is tried as streamable HTTP, then as SSE.
-	Kinds:     typed("type", "local", "remote", "remote"),
-	FallsBack: true,
-	Keys:      adapters.Keys{CommandIsList: true, Env: "environment", Cwd: "cwd"},
-	Expansion: adapters.Expansion{
-		Syntaxes: syntaxes{reference.Curly, reference.CurlyFile},
-		Hazards:  hazards{{Open: "{env:", Close: "}"}, {Open: "{file:", Close: "}"}},
-		Unset:    adapters.BecomesEmpty,
-		Pasted:   true,
-		Escapes:  []adapters.Escape{{Written: adapters.EscapedBrace, Means: "{"}},
-		Protect: func(_ spec.Attribute, literal string) string {
-			literal = strings.ReplaceAll(literal, "{env:", adapters.EscapedBrace+"env:")
-			return strings.ReplaceAll(literal, "{file:", adapters.EscapedBrace+"file:")
+func openCodeDialect() *adapters.Dialect {
+	return &adapters.Dialect{
+		// A remote server is tried as streamable HTTP, then as SSE.
+		Kinds:     typed("type", "local", "remote", "remote"),
+		FallsBack: true,
+		Keys:      adapters.Keys{CommandIsList: true, Env: "environment", Cwd: "cwd"},
+		Expansion: adapters.Expansion{
+			Syntaxes: syntaxes{reference.Curly, reference.CurlyFile},
+			Hazards:  hazards{{Open: "{env:", Close: "}"}, {Open: "{file:", Close: "}"}},
+			Unset:    adapters.BecomesEmpty,
+			Pasted:   true,
+			Escapes:  []adapters.Escape{{Written: adapters.EscapedBrace, Means: "{"}},
+			Protect: func(_ spec.Attribute, literal string) string {
+				literal = strings.ReplaceAll(literal, "{env:", adapters.EscapedBrace+"env:")
+				return strings.ReplaceAll(literal, "{file:", adapters.EscapedBrace+"file:")
+			},
 		},
-	},
-	Process: inheritsInWorkspace,
-	Switch:  enabledKey,
-	// One key limits both the start and every call.
-	Startup: adapters.Timeout{Key: adapters.Key{"timeout"}, Unit: time.Millisecond, Default: 30 * time.Second},
-	Tool:    adapters.Timeout{Key: adapters.Key{"timeout"}, Unit: time.Millisecond, Default: time.Minute},
-	OAuth: &adapters.OAuth{
-		ClientID:    adapters.Key{"oauth", "clientId"},
-		Scopes:      adapters.Key{"oauth", "scope"},
-		ScopeString: true,
-		Port:        adapters.Key{"oauth", "callbackPort"},
-	},
-	Validation: adapters.Validation{NeedsKind: true, Fragile: true, Tolerates: isOpenCodeSetting},
+		Process: inheritsInWorkspace,
+		Switch:  enabledKey,
+		// One key limits both the start and every call.
+		Startup: adapters.Timeout{Key: adapters.Key{"timeout"}, Unit: time.Millisecond, Default: 30 * time.Second},
+		Tool:    adapters.Timeout{Key: adapters.Key{"timeout"}, Unit: time.Millisecond, Default: time.Minute},
+		OAuth: &adapters.OAuth{
+			ClientID:    adapters.Key{"oauth", "clientId"},
+			Scopes:      adapters.Key{"oauth", "scope"},
+			ScopeString: true,
+			Port:        adapters.Key{"oauth", "callbackPort"},
+		},
+		Validation: adapters.Validation{NeedsKind: true, Fragile: true, Tolerates: isOpenCodeSetting},
+	}
 }
 
 // openCodeSecondLayout is how it reads the entries under mcp.servers.
-var openCodeSecondLayout = openCodeDialect.With(func(d *adapters.Dialect) {
-	d.Switch = disabledKey
-	d.Startup = milliseconds("timeout", "startup")
-	d.Tool = milliseconds("timeout", "execution")
-	d.OAuth = &adapters.OAuth{
-		ClientID:    adapters.Key{"oauth", "client_id"},
-		Scopes:      adapters.Key{"oauth", "scope"},
-		ScopeString: true,
-		Port:        adapters.Key{"oauth", "callback_port"},
-	}
-})
+func openCodeSecondLayout() *adapters.Dialect {
+	return openCodeDialect().With(func(d *adapters.Dialect) {
+		d.Switch = disabledKey
+		d.Startup = milliseconds("timeout", "startup")
+		d.Tool = milliseconds("timeout", "execution")
+		d.OAuth = &adapters.OAuth{
+			ClientID:    adapters.Key{"oauth", "client_id"},
+			Scopes:      adapters.Key{"oauth", "scope"},
+			ScopeString: true,
+			Port:        adapters.Key{"oauth", "callback_port"},
+		}
+	})
+}
 
 // withServers chooses, among files that are merged, the first that has a server map, else the first that exists.
 func withServers(m adapters.Environment, dir string, names []string) string {

@@ -16,7 +16,7 @@ import (
 var sharedProjectFile = &adapters.SharedFile{
 	Name:   ".mcp.json",
 	Format: document.JSON,
-	Dialect: claudeCodeDialect.With(func(d *adapters.Dialect) {
+	Dialect: claudeCodeDialect().With(func(d *adapters.Dialect) {
 		d.Expansion.UpperCase = true
 		d.Expansion.Doubtful = syntaxes{reference.Braced, reference.BracedDefault, reference.Bare}
 		d.Expansion.Hazards = anyDollar

@@ -3,6 +3,7 @@ package clients
 import (
 	"cmp"
 	"path/filepath"
+	"sync"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/document"
@@ -12,64 +13,70 @@ import (
 )
 
 // qoder is known from running the CLI 1.1.112, and from its docs and bundle. The IDE has another file.
-var qoder = adapters.Client{
-	Name:     "qoder",
-	Title:    "Qoder CLI",
-	Aliases:  []string{"qodercli"},
-	Evidence: adapters.Ran,
-	Locate: func(m adapters.Environment) string {
-		return filepath.Join(qoderDir(m), "settings.json")
-	},
-	// The IDE makes the directory too, but not this.
-	Marks: func(m adapters.Environment) []string {
-		return []string{filepath.Join(qoderDir(m), "logs", "runs")}
-	},
-	Program: "qodercli",
-	// It reads the shared .mcp.json too, but there it lacks defaults, and variables that the other readers pass on.
-	Project:         []string{".qoder/settings.json"},
-	Trust:           "the folder is trusted",
-	Format:          document.Format{Comments: true},
-	Map:             adapters.Key{"mcpServers"},
-	Dialect:         qoderDialect,
-	ProjectBlockers: qoderBlockers,
-}
+var qoder = sync.OnceValue(func() *adapters.Client {
+	return &adapters.Client{
+		Name:     "qoder",
+		Title:    "Qoder CLI",
+		Aliases:  []string{"qodercli"},
+		Evidence: adapters.Ran,
+		Locate: func(m adapters.Environment) string {
+			return filepath.Join(qoderDir(m), "settings.json")
+		},
+		// The IDE makes the directory too, but not this.
+		Marks: func(m adapters.Environment) []string {
+			return []string{filepath.Join(qoderDir(m), "logs", "runs")}
+		},
+		Program: "qodercli",
+		// It reads the shared .mcp.json too, but there it lacks defaults, and variables that the other readers pass on.
+		Project:         []string{".qoder/settings.json"},
+		Trust:           "the folder is trusted",
+		Format:          document.Format{Comments: true},
+		Map:             adapters.Key{"mcpServers"},
+		Dialect:         qoderDialect(),
+		ProjectBlockers: qoderBlockers,
+	}
+})
 
 // qoderCN is the build for China. The bundle of 1.1.112 has its command and its directories too.
-var qoderCN = adapters.Client{
-	Name:            "qoder-cn",
-	Title:           "Qoder CLI CN",
-	Aliases:         []string{"qoderclicn"},
-	Evidence:        adapters.Source,
-	Locate:          inHome(".qoder-cn/settings.json"),
-	Program:         "qoderclicn",
-	Project:         qoder.Project,
-	Trust:           qoder.Trust,
-	Format:          qoder.Format,
-	Map:             qoder.Map,
-	Dialect:         qoderDialect,
-	ProjectBlockers: qoderBlockers,
-}
+var qoderCN = sync.OnceValue(func() *adapters.Client {
+	return &adapters.Client{
+		Name:            "qoder-cn",
+		Title:           "Qoder CLI CN",
+		Aliases:         []string{"qoderclicn"},
+		Evidence:        adapters.Source,
+		Locate:          inHome(".qoder-cn/settings.json"),
+		Program:         "qoderclicn",
+		Project:         qoder().Project,
+		Trust:           qoder().Trust,
+		Format:          qoder().Format,
+		Map:             qoder().Map,
+		Dialect:         qoderDialect(),
+		ProjectBlockers: qoderBlockers,
+	}
+})
 
-var qoderDialect = &adapters.Dialect{
-	Kinds: untyped(stdioOnly, typed("type", "stdio", "http", "sse")...),
-	Bare:  spec.HTTP,
-	Keys:  adapters.Keys{Cwd: "cwd"},
-	Expansion: adapters.Expansion{
-		Syntaxes:   syntaxes{reference.Braced, reference.Bare, reference.BracedDefault},
-		KeepsEmpty: true,
-		Hazards:    anyDollar,
-	},
-	// It withholds the variables whose names look secret.
-	Process: adapters.Process{Inherits: adapters.Filtered, InWorkspace: true},
-	Switch:  disabledKey,
-	// One key limits both the start and every call.
-	Startup: milliseconds("timeout"),
-	Tool:    milliseconds("timeout"),
-	Filter:  adapters.Filter{Allow: adapters.Key{"includeTools"}, Deny: adapters.Key{"excludeTools"}},
-	OAuth: &adapters.OAuth{
-		ClientID: adapters.Key{"oauth", "clientId"},
-		Port:     adapters.Key{"oauth", "callbackPort"},
-	},
+func qoderDialect() *adapters.Dialect {
+	return &adapters.Dialect{
+		Kinds: untyped(stdioOnly, typed("type", "stdio", "http", "sse")...),
+		Bare:  spec.HTTP,
+		Keys:  adapters.Keys{Cwd: "cwd"},
+		Expansion: adapters.Expansion{
+			Syntaxes:   syntaxes{reference.Braced, reference.Bare, reference.BracedDefault},
+			KeepsEmpty: true,
+			Hazards:    anyDollar,
+		},
+		// It withholds the variables whose names look secret.
+		Process: adapters.Process{Inherits: adapters.Filtered, InWorkspace: true},
+		Switch:  disabledKey,
+		// One key limits both the start and every call.
+		Startup: milliseconds("timeout"),
+		Tool:    milliseconds("timeout"),
+		Filter:  adapters.Filter{Allow: adapters.Key{"includeTools"}, Deny: adapters.Key{"excludeTools"}},
+		OAuth: &adapters.OAuth{
+			ClientID: adapters.Key{"oauth", "clientId"},
+			Port:     adapters.Key{"oauth", "callbackPort"},
+		},
+	}
 }
 
 func qoderDir(m adapters.Environment) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/mcpsw/mcpsw/adapters"
 	"github.com/mcpsw/mcpsw/adapters/document"
@@ -13,48 +14,52 @@ import (
 
 // vsCode is known from running 1.114 as code-server builds it, from the source of 1.151, and from its docs of
 // November 2026. This is the default profile's file. A client block with a path reaches another profile.
-var vsCode = adapters.Client{
-	Name:     "vscode",
-	Title:    "VS Code",
-	Aliases:  []string{"code", "visual-studio-code"},
-	Evidence: adapters.Ran,
-	Desktop:  true,
-	Locate:   func(m adapters.Environment) string { return filepath.Join(vscodeUserDir(m), "mcp.json") },
-	Project:  []string{".vscode/mcp.json"},
-	Trust:    "they are trusted",
-	Notice: "is moving to Copilot's files and has deprecated this one; the client copilot writes those, " +
-		"and recent releases read them",
-	Format: document.JSONC,
-	// Servers used to stand in the settings.
-	Misplaced: func(m adapters.Environment) []adapters.Misplaced {
-		dir := vscodeUserDir(m)
-		if m.Project != "" {
-			dir = filepath.Join(m.Project, ".vscode")
-		}
-		return misplacedIn(m, adapters.Key{"mcp", "servers"}, filepath.Join(dir, "settings.json"))
-	},
-	Map:            adapters.Key{"servers"},
-	Dialect:        vsCodeDialect.With(func(d *adapters.Dialect) { d.Validation.Skips = needsOpenFolder }),
-	ProjectDialect: vsCodeDialect,
-}
+var vsCode = sync.OnceValue(func() *adapters.Client {
+	return &adapters.Client{
+		Name:     "vscode",
+		Title:    "VS Code",
+		Aliases:  []string{"code", "visual-studio-code"},
+		Evidence: adapters.Ran,
+		Desktop:  true,
+		Locate:   func(m adapters.Environment) string { return filepath.Join(vscodeUserDir(m), "mcp.json") },
+		Project:  []string{".vscode/mcp.json"},
+		Trust:    "they are trusted",
+		Notice: "is moving to Copilot's files and has deprecated this one; the client copilot writes those, " +
+			"and recent releases read them",
+		Format: document.JSONC,
+		// Servers used to stand in the settings.
+		Misplaced: func(m adapters.Environment) []adapters.Misplaced {
+			dir := vscodeUserDir(m)
+			if m.Project != "" {
+				dir = filepath.Join(m.Project, ".vscode")
+			}
+			return misplacedIn(m, adapters.Key{"mcp", "servers"}, filepath.Join(dir, "settings.json"))
+		},
+		Map:            adapters.Key{"servers"},
+		Dialect:        vsCodeDialect().With(func(d *adapters.Dialect) { d.Validation.Skips = needsOpenFolder }),
+		ProjectDialect: vsCodeDialect(),
+	}
+})
 
-var vsCodeDialect = &adapters.Dialect{
-	Kinds:     typed("type", "stdio", "http", "sse"),
-	Bare:      spec.HTTP,
-	FallsBack: true,
-	Keys:      adapters.Keys{Cwd: "cwd"},
-	Expansion: adapters.Expansion{
-		Syntaxes: append(syntaxes{
-			reference.Prefixed, reference.Input, reference.NamedWorkspace,
-			reference.EditorSetting, reference.EditorCommand,
-		}, editorVariables...),
-		Hazards: anyBraced,
-		Tilde:   adapters.LocalAttributes,
-	},
-	// It appends PATH to its own.
-	Process:    adapters.Process{Inherits: adapters.Everything, Drops: []string{"PATH"}},
-	OAuth:      &adapters.OAuth{ClientID: adapters.Key{"oauth", "clientId"}},
-	Validation: adapters.Validation{LooseText: true},
+func vsCodeDialect() *adapters.Dialect {
+	return &adapters.Dialect{
+		Kinds:     typed("type", "stdio", "http", "sse"),
+		Bare:      spec.HTTP,
+		FallsBack: true,
+		Keys:      adapters.Keys{Cwd: "cwd"},
+		Expansion: adapters.Expansion{
+			Syntaxes: append(syntaxes{
+				reference.Prefixed, reference.Input, reference.NamedWorkspace,
+				reference.EditorSetting, reference.EditorCommand,
+			}, editorVariables...),
+			Hazards: anyBraced,
+			Tilde:   adapters.LocalAttributes,
+		},
+		// It appends PATH to its own.
+		Process:    adapters.Process{Inherits: adapters.Everything, Drops: []string{"PATH"}},
+		OAuth:      &adapters.OAuth{ClientID: adapters.Key{"oauth", "clientId"}},
+		Validation: adapters.Validation{LooseText: true},
+	}
 }
 
 func vscodeUserDir(m adapters.Environment) string {

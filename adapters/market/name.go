@@ -55,7 +55,7 @@ func (s Summary) ID() string {
 	id := cmp.Or(strings.Join(words, "-"), "server")
 	id = id[:min(len(id), longest)]
 	refuses := func(c *adapters.Client) bool { return c.NameRule != nil && c.NameRule(id) != "" }
-	if slices.ContainsFunc(clients.Widespread, refuses) {
+	if slices.ContainsFunc(clients.Widespread(), refuses) {
 		return "mcp-" + id
 	}
 	return id

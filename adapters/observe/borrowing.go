@@ -21,7 +21,7 @@ func (o *Observer) findBorrowings(s *snapshot.Snapshot, r Request) []snapshot.Bo
 		inRun[d.File.Path] = true
 	}
 	var found []snapshot.Borrowing
-	for _, c := range clients.All {
+	for _, c := range clients.All() {
 		if c.Borrows == nil || !r.Selects(c.Name) {
 			continue
 		}

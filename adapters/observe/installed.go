@@ -91,7 +91,7 @@ func holdsOnly(dir string, test func(name string) bool) bool {
 // directory takes seconds under WSL, which has Windows' directories on PATH.
 func listCommands(machine host.Machine) map[string]bool {
 	wanted := map[string]bool{}
-	for _, c := range clients.All {
+	for _, c := range clients.All() {
 		wanted[c.Program] = true
 	}
 	found := map[string]bool{}

@@ -58,7 +58,7 @@ func (o *Observer) Resolve(r Request) snapshot.Layout {
 func sortTargets(targets []*adapters.Target) {
 	rank := func(t *adapters.Target) int {
 		if t.Name != t.Client.Name {
-			return len(clients.All)
+			return len(clients.All())
 		}
 		return clients.Rank(t.Name)
 	}

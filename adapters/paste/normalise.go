@@ -48,7 +48,7 @@ func normalised(v tree.Value) tree.Value {
 			v = renamed(v, name, names[0])
 		}
 	}
-	for _, c := range clients.Widespread {
+	for _, c := range clients.Widespread() {
 		v = renamedAll(v, c.Dialect.EnvKeys(), "env")
 		v = renamedAll(v, c.Dialect.HeaderKeys(), "headers")
 	}

@@ -42,7 +42,7 @@ func TestDocsClientTable(t *testing.T) {
 	machine := newHome(t).machine()
 	code := func(text string) string { return strings.TrimPrefix("`"+text+"`", "``") }
 	table := "| Client | User file | Project file | Transports | Also takes | Evidence |\n|---|---|---|---|---|---|\n"
-	for _, c := range clients.All {
+	for _, c := range clients.All() {
 		project := append(c.ForProject().Project, "")[0]
 		abilities := c.Dialect.Abilities()
 		transports := strings.Trim(fmt.Sprint(abilities.Transports), "[]")

@@ -58,7 +58,7 @@ func TestEveryClient(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, client := range clients.All {
+	for _, client := range clients.All() {
 		t.Run(client.Name, func(t *testing.T) {
 			t.Parallel()
 			fixture := readClientFixture(t, client.Name)

@@ -18,11 +18,11 @@ import (
 // TestImportTakesAnyEdit has a second manifest, with state of its own, overwrite some entries as a person might.
 // After an import the plan must be empty, whichever clients had which edit.
 func TestImportTakesAnyEdit(t *testing.T) {
-	for seed := range uint64(len(clients.All)) {
+	for seed := range uint64(len(clients.All())) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			h, random := newHome(t), rand.New(rand.NewPCG(seed, 0))
-			clients := []string{clients.All[seed].Name}
+			clients := []string{clients.All()[seed].Name}
 			for _, name := range []string{"codex", "gemini", "hermes"} {
 				if !slices.Contains(clients, name) && random.IntN(3) > 0 {
 					clients = append(clients, name)

@@ -182,7 +182,7 @@ func TestLayersLeaveClientsNamesToTheirFacts(t *testing.T) {
 			continue
 		}
 		for file, source := range p.sources {
-			for _, client := range clients.All {
+			for _, client := range clients.All() {
 				if strings.Contains(source, `"`+client.Name+`"`) && !covers(homonyms[client.Name], name) {
 					t.Errorf("%s names %s", file, client.Name)
 				}
