@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/mcpsw/mcpsw/adapters/argv"
@@ -43,25 +44,44 @@ func (c *bridgeCmd) Run(s *session) error { return c.run(argv.Bridge, s) }
 
 // runBridge serves the client on the standard streams. It returns the exit code.
 func runBridge(args []string, server spec.Server, m host.Machine) int {
-	ctx, stop := interruptible()
+	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
-	// A write to a client that is gone must fail rather than kill, so that the server is still stopped.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	if server.Transport != spec.Stdio {
+	out := &guardedOutput{catchSignals: sync.OnceFunc(func() { catchSignals(stop) })}
+	if server.Transport == spec.Stdio {
+		out.catchSignals()
+	} else {
+		// There is no process to stop, so the first request need not wait for this.
+		go out.catchSignals()
 		adoptNetworkVariables(m)
 	}
 	b := &bridged{server: server, machine: m}
 	var err error
 	if server.Tree.Lazy {
-		err = lazy.Serve(ctx, os.Stdin, os.Stdout, b.lazily(args))
+		err = lazy.Serve(ctx, os.Stdin, out, b.lazily(args))
 	} else {
-		err = b.relay(ctx, os.Stdin, os.Stdout)
+		err = b.relay(ctx, os.Stdin, out)
 	}
 	if err == nil {
 		return 0
 	}
 	failure, _ := errors.AsType[launch.Failure](err)
 	return max(1, failure.Status)
+}
+
+// catchSignals has an interrupt call stop.
+func catchSignals(stop func()) {
+	interrupted, _ := interruptible() // It lasts as long as the process.
+	context.AfterFunc(interrupted, stop)
+	// A write to a client that is gone must fail rather than kill, so that the server is still stopped.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+}
+
+// guardedOutput is the standard output, which the client hears nothing from before the signals are caught.
+type guardedOutput struct{ catchSignals func() }
+
+func (o *guardedOutput) Write(message []byte) (int, error) {
+	o.catchSignals()
+	return os.Stdout.Write(message)
 }
 
 // bridged is the server of a bridge's entry.
@@ -114,7 +134,7 @@ func (b *bridged) relay(ctx context.Context, in io.Reader, out io.Writer) error 
 // have forwarded one under another name or, if it is not set, as the reference itself.
 func adoptNetworkVariables(m host.Machine) {
 	for _, name := range argv.NetworkVariables {
-		value, _ := launch.Resolve(context.Background(), spec.EnvRef(name).Ref, m) // It is empty if it is not set.
+		value := launch.Variable(name, m)
 		if value != m.Getenv(name) {
 			_ = os.Setenv(name, value)
 		}

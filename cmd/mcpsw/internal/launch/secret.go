@@ -107,14 +107,22 @@ func missing(secret *spec.Ref, m host.Machine, err error) Failure {
 }
 
 func fromVariable(name string, m host.Machine) (string, error) {
+	if value := Variable(name, m); value != "" {
+		return value, nil
+	}
+	return "", errNotSet
+}
+
+// Variable returns a variable's value as a client may have forwarded it, or "" if it is not set.
+func Variable(name string, m host.Machine) string {
 	for _, value := range []string{m.Getenv(name), m.Getenv(argv.AliasPrefix + name)} {
 		// Asked to forward a variable that is not set, some clients pass on the reference itself.
 		match, isReference := reference.Whole(value)
 		if value != "" && (!isReference || match.Body != name) {
-			return value, nil
+			return value
 		}
 	}
-	return "", errNotSet
+	return ""
 }
 
 func fromFile(ctx context.Context, path string) (string, error) {
