@@ -39,7 +39,8 @@ func TestParseErrors(t *testing.T) {
 		{JSON, "\xff\xfe{\x00}\x00", 1, 1, "UTF-16"},
 		{YAML, "\x00a\x00:", 1, 1, "UTF-16"},
 		{JSON, `{"a": “hunter2”}`, 1, 7, "curly quote"},
-		{JSON, "{\"a\":\u00a01}", 1, 6, "invisible character"},
+		{JSON, "{\"a\":\u00a01}", 1, 6, "no-break space"},
+		{JSON, "{\"a\":\u200b1}", 1, 6, "invisible character"},
 		{JSON, `{"a": "C:\Users\hunter2"}`, 1, 10, "Windows path"},
 		{JSON, `{"a": hunter2}`, 1, 7, "expected a value"},
 		{JSON, `{"a": 01}`, 1, 7, "malformed number"},
@@ -65,7 +66,10 @@ func TestParseErrors(t *testing.T) {
 		{YAML, "a: 1\nb: 2\n'a': hunter2", 3, 1, `duplicate key "a"`},
 		{YAML, "a: 1\nb: *hunter2\nc: 1", 2, 1, "no anchor"},
 		{YAML, "a: 1\nm:\n  b:\n    c: 1\n   d: hunter2\n", 5, 4, "indentation"},
-		{YAML, "m:\n  a: 1\n \u00a0b: 1\n", 3, 2, "invisible character"},
+		{YAML, "m:\n  a: 1\n \u00a0b: 1\n", 3, 2, "no-break space"},
+		{YAML, "m:\n  a:\n\u00a0   b: 1\n    c: 2\n", 3, 1, "no-break space"},
+		{YAML, "m:\r\n\u00a0\u00a0a:\r\n    b: 1\r\n\r\n  c: 2\r\n", 2, 1, "no-break space"},
+		{YAML, "m:\n  a: |\n    \u00a0text\n  b: 1\n   c: 2\n", 5, 4, "check the indentation"},
 		{YAML, "m:\n\ta: 1", 2, 2, "a tab"},
 		{YAML, "a: 1\nb: \"hunter2\nc: 1\n", 2, 1, "never closed"},
 		{YAML, "a: 1\nb: \"C:\\Users\"", 2, 1, "Windows path"},
@@ -260,7 +264,7 @@ func TestRender(t *testing.T) {
 
 func TestPastingFaultsAreNamed(t *testing.T) {
 	for src, want := range map[string]string{
-		"```toml\na = 1\n```\n": "code fence", "a = 1\nb\u00a0= 2\n": "invisible character",
+		"```toml\na = 1\n```\n": "code fence", "a = 1\nb\u00a0= 2\n": "no-break space",
 		"a = “b”\n": "curly quote",
 	} {
 		if _, err := Parse(TOML, []byte(src)); err == nil || !strings.Contains(err.Error(), want) {

@@ -178,11 +178,15 @@ func (t text) lookalike(i int) (reason string, ok bool) {
 	switch r, _ := utf8.DecodeRune(t[min(i, len(t)):]); r {
 	case '“', '”', '‘', '’':
 		return "a curly quote, where a straight one is needed", true
-	case '\u00A0', '\u200B', '\u3000', '\uFEFF':
+	case '\u00A0':
+		return noBreakSpace, true
+	case '\u200B', '\u3000', '\uFEFF':
 		return "an invisible character that is not a plain space", true
 	default:
 		return "", false
 	}
 }
+
+const noBreakSpace = "a no-break space, where a plain one is needed"
 
 const badEscape = `a backslash that starts no valid escape (a Windows path needs \\ for each \)`

@@ -67,7 +67,24 @@ func yamlFault(src text, err error) *Error {
 	case has("tab character"), has("cannot start any token") && strings.Contains(src.indent(at), "\t"):
 		reason = "a tab in the indentation, where YAML needs spaces"
 	case has("expected key"), has("expected '-'"), has("not allowed in this context"):
+		if space, ok := noBreakIndentAbove(src, at); ok {
+			return src.fault(space, noBreakSpace)
+		}
 		reason += " (check the indentation and the quotes)"
 	}
 	return src.fault(src.skipBlanks(at), reason)
+}
+
+// noBreakIndentAbove finds the last no-break space that indents a line above the one at line. YAML reads it as the
+// start of a key, and so fails only further down. Lines with a deeper indentation may be the text of a block scalar.
+func noBreakIndentAbove(src text, line int) (at int, ok bool) {
+	depth := src.column(src.skipBlanks(line))
+	for line > 0 {
+		line = src.lineStart(line - 1)
+		at = src.skipBlanks(line)
+		if src.has(at, "\u00A0") && at-line <= depth {
+			return at, true
+		}
+	}
+	return 0, false
 }

@@ -50,7 +50,7 @@ func (r Reader) Text(name string, data []byte) ([]Server, diag.List) {
 	if err != nil {
 		return nil, diag.List{diag.Errorf(diag.InvalidJSON, "%v", err).In(name).Next("check that it is what you meant")}
 	}
-	text := string(decoded)
+	text := withPlainLayout(string(decoded))
 	blocks := codeBlocks(text)
 	var failure diag.List
 	for _, snippet := range append(blocks, inlineSnippets(text)...) {
@@ -70,6 +70,19 @@ func (r Reader) Text(name string, data []byte) ([]Server, diag.List) {
 		}
 	}
 	return nil, failure
+}
+
+// withPlainLayout ends each line with a line feed, and turns the no-break spaces with which a web page indents into
+// plain ones.
+func withPlainLayout(text string) string {
+	var plain strings.Builder
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+		content := strings.TrimLeft(line, " \u00a0")
+		indent := strings.TrimSuffix(line, content)
+		plain.WriteString(strings.ReplaceAll(indent, "\u00a0", " "))
+		plain.WriteString(content)
+	}
+	return plain.String()
 }
 
 // IsSnippet reports whether a line is for Text to read, as opposed to being a server's own address or command.

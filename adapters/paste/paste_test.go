@@ -33,6 +33,8 @@ func TestShapes(t *testing.T) {
 	for _, text := range []string{
 		whole, "\uFEFF" + whole, whole[1 : len(whole)-1], `"a": ` + entry + ",", `{"a": ` + entry + `}`, named,
 		"text\r\n```jsonc\r\n// c\r\n" + whole + "\r\n```\r\nmore",
+		"# Title\r\r```json\r// c\r" + whole + "\r```\rmore",
+		"mcpServers:\n\u00a0\u00a0a:\n\u00a0 \u00a0 command: run\n    args: ['???>>>']",
 		`{"id": "a", "server": ` + entry + `}`, `{"mcpServers": {"a": {"server": ` + entry + `}}}`,
 		`{"servers": {"a": ` + entry + `}}`, `{mcp: {servers: {a: ` + entry + `}}}`, `{"amp.mcpServers": {"a": ` + entry + `}}`,
 		`{"mcp": {"a": {"type": "local", "command": ["run", "???>>>"]}}}`,
