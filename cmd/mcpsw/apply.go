@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"os"
 	"slices"
 
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/view"
 	"github.com/mcpsw/mcpsw/cmd/mcpsw/internal/workspace"
+	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/plan"
 )
@@ -37,9 +40,29 @@ func (c *applyCmd) runSaved(s *session) error {
 	}
 	proposal, err := workspace.RestorePlan(s.options(c.manifestFlags), c.Saved)
 	if err != nil {
-		return err
+		return cmp.Or(c.mistakenForPlan(s), err)
 	}
 	return s.carryOut(proposal, c.detail(), consentFlags{Yes: true, Force: c.Force})
+}
+
+// mistakenForPlan returns an error if the argument names a server or a client, and no file.
+func (c *applyCmd) mistakenForPlan(s *session) error {
+	if info, err := os.Stat(c.Saved); err == nil && !info.IsDir() {
+		return nil
+	}
+	mistake := func(kind string) error {
+		return diag.Errorf(diag.Usage, "%s is a %s, and the argument of apply is a saved plan", c.Saved, kind).
+			Next("to apply only that %s: `mcpsw apply --%[1]s %s`", kind, c.Saved)
+	}
+	w := workspace.Glance(s.options(c.manifestFlags))
+	isNamed := func(server manifest.Declared) bool { return server.ID == c.Saved }
+	if slices.ContainsFunc(w.Manifest.Servers, isNamed) {
+		return mistake("server")
+	}
+	if _, err := w.ClientNames([]string{c.Saved}); err == nil {
+		return mistake("client")
+	}
+	return nil
 }
 
 // converge plans from the manifest, and carries the plan out.

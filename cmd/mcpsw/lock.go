@@ -121,5 +121,11 @@ func (c *lockCmd) save(s *session, e *workspace.Edit, review *lockReview) error 
 	s.editResult(e, lockResult{LockResult: view.LockResultOf(review.update), Written: true})
 	s.Out.Line(view.Green, "Wrote %s.", s.Out.Paths(written))
 	review.adviseTeam()
-	return s.finishPendingEdit(e, c.editFlags)
+	if review.update.Pending() || e.Changed() {
+		return s.finishPendingEdit(e, c.editFlags)
+	}
+	if len(review.update.Changes) == 0 {
+		s.Out.Line(view.Plain, "No package was locked. `mcpsw add` and `mcpsw install` will lock new ones.")
+	}
+	return s.finishEdit(e, c.editFlags)
 }

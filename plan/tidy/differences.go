@@ -67,6 +67,8 @@ func difference(a, b spec.Server) string {
 		return "what it runs"
 	case versionOf(a) != versionOf(b):
 		return "a pinned version"
+	case !slices.Equal(wordsOf(a), wordsOf(b)):
+		return "an argument"
 	case !sameSecrets(a, b):
 		return "a token"
 	case !a.Cwd.Equal(b.Cwd) || !slices.Equal(pathsOf(a), pathsOf(b)):
@@ -98,12 +100,28 @@ func sameSecrets(a, b spec.Server) bool {
 func pathsOf(server spec.Server) []string {
 	var paths []string
 	for _, text := range server.Texts() {
-		startsAtDirectory := len(text) > 0 && text[0].Ref != nil && text[0].Ref.Kind == spec.Directory
-		word := text.String()
-		if startsAtDirectory || spec.IsAbs(word) || strings.IndexAny(word, "~.") == 0 {
-			paths = append(paths, word)
+		if isPath(text) {
+			paths = append(paths, text.String())
 		}
 	}
 	slices.Sort(paths)
 	return paths
+}
+
+// wordsOf returns the arguments that hold neither a reference nor a path.
+func wordsOf(server spec.Server) []string {
+	var words []string
+	for _, arg := range server.Args {
+		word, isPlain := arg.Plain()
+		if isPlain && !isPath(arg) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+func isPath(text spec.Text) bool {
+	startsAtDirectory := len(text) > 0 && text[0].Ref != nil && text[0].Ref.Kind == spec.Directory
+	word := text.String()
+	return startsAtDirectory || spec.IsAbs(word) || strings.IndexAny(word, "~.") == 0
 }

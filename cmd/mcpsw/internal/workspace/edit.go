@@ -114,10 +114,19 @@ func (e *Edit) Check(ids ...string) error {
 	if err := e.report(e.removedComments()...); err != nil {
 		return err
 	}
+	return e.reportOnDraft(e.problemsOf(ids))
+}
+
+// problemsOf returns what the clients would make of the given servers of the draft.
+func (e *Edit) problemsOf(ids []string) diag.List {
 	if len(ids) == 0 {
-		return e.report()
+		return nil
 	}
-	problems := e.Workspace.validate(e.Draft.Manifest, plan.Selection{Servers: ids})
+	return e.Workspace.validate(e.Draft.Manifest, plan.Selection{Servers: ids})
+}
+
+// reportOnDraft reports problems, unless a plan follows that will.
+func (e *Edit) reportOnDraft(problems diag.List) error {
 	if e.PlanFollows && !problems.Has(diag.Error) {
 		return e.report()
 	}

@@ -164,13 +164,13 @@ func (w *Workspace) SecretOrLeftover(name string) (Secret, error) {
 }
 
 // secretFindings is what a plan says about secrets beyond its own steps.
-func (w *Workspace) secretFindings(selection plan.Selection) diag.List {
-	findings := w.missingFiles(selection)
+func (w *Workspace) secretFindings(planned plan.Input) diag.List {
+	findings := w.missingFiles(planned)
 	if w.Manifest.Scope != manifest.Project {
 		return findings
 	}
 	// A project shares the files of all clients, also of those that its manifest does not name.
-	in, err := w.readInput(run{manifest: w.Manifest, selection: selection, allClients: true})
+	in, err := w.readInput(run{manifest: w.Manifest, selection: planned.Selection, allClients: true})
 	if err != nil {
 		return append(findings, diag.From(err)...)
 	}
@@ -178,8 +178,9 @@ func (w *Workspace) secretFindings(selection plan.Selection) diag.List {
 }
 
 // missingFiles names, at once, the stored secrets whose files this machine lacks. It reads none of them.
-// The plan itself warns of those that it would write inline.
-func (w *Workspace) missingFiles(selection plan.Selection) diag.List {
+// The plan itself warns of those that it would write inline for any client.
+func (w *Workspace) missingFiles(planned plan.Input) diag.List {
+	selection := planned.Selection
 	var names []string
 	for _, server := range w.Manifest.Servers {
 		for _, wanted := range server.Wanted {
@@ -187,7 +188,8 @@ func (w *Workspace) missingFiles(selection plan.Selection) diag.List {
 				continue
 			}
 			for _, ref := range referencesOf([]manifest.Wanted{wanted}) {
-				if ref.Kind == spec.FromFile && !ref.Inlined(wanted.Client) {
+				_, isInline := planned.Secrets[ref]
+				if ref.Kind == spec.FromFile && !isInline {
 					names = lists.AppendNew(names, ref.Name)
 				}
 			}

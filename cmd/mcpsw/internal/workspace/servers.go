@@ -89,7 +89,10 @@ func (e *Edit) Switch(ids, clients []string, on bool) error {
 			return err
 		}
 	}
-	if on && e.Draft.Load().Err() == nil {
+	if !on {
+		return e.checkDisabled(ids)
+	}
+	if e.Draft.Load().Err() == nil {
 		p, err := e.Workspace.decide(e.Draft.Manifest, plan.Converge, plan.Selection{Clients: clients, Servers: ids})
 		if err != nil {
 			return err
@@ -99,6 +102,16 @@ func (e *Edit) Switch(ids, clients []string, on bool) error {
 		}
 	}
 	return e.Check(ids...)
+}
+
+// checkDisabled is Check for servers that were switched off. How a client would take them is beside the point then,
+// so it reports only errors.
+func (e *Edit) checkDisabled(ids []string) error {
+	if err := e.Check(); err != nil {
+		return err
+	}
+	isUnrelated := func(d diag.Diagnostic) bool { return d.Severity != diag.Error }
+	return e.reportOnDraft(slices.DeleteFunc(e.problemsOf(ids), isUnrelated))
 }
 
 // GiveAll gives the clients every server in the draft, and checks it.

@@ -57,7 +57,7 @@ func (w *Workspace) Plan(goal plan.Goal, typed plan.Selection) (*Proposal, error
 		p = plan.Make(in)
 	}
 	if goal == plan.Converge {
-		p.Diagnostics = append(p.Diagnostics, w.secretFindings(selection)...)
+		p.Diagnostics = append(p.Diagnostics, w.secretFindings(in)...)
 		p.Diagnostics = append(p.Diagnostics, w.lockWarnings(p)...)
 	}
 	return check(p, in.Snapshot, w.store).withTrees(w.Machine, w.locks), nil
