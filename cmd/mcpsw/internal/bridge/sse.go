@@ -39,6 +39,25 @@ type waiter struct {
 	deliver  func(wire.Frame)
 	calls    []string
 	answered chan struct{}
+	// delivering is held from before the client can see a reply until that is noted in answered.
+	delivering sync.Mutex
+}
+
+// take passes on a reply to one of the calls.
+func (w *waiter) take(reply wire.Frame) {
+	w.delivering.Lock()
+	defer w.delivering.Unlock()
+	w.deliver(reply)
+	w.calls = slices.DeleteFunc(w.calls, reply.Answers)
+	if len(w.calls) == 0 {
+		close(w.answered)
+	}
+}
+
+func (w *waiter) isAnswered() bool {
+	w.delivering.Lock()
+	defer w.delivering.Unlock()
+	return isClosed(w.answered)
 }
 
 func newSSE(ctx context.Context, l link) *sse {
@@ -110,11 +129,7 @@ func (s *sse) dispatch(f wire.Frame) {
 		s.link.relay.toClient(f)
 		return
 	}
-	w.deliver(f)
-	w.calls = slices.DeleteFunc(w.calls, f.Answers)
-	if len(w.calls) == 0 {
-		close(w.answered)
-	}
+	w.take(f)
 }
 
 func (s *sse) exchange(ctx context.Context, f wire.Frame, deliver func(wire.Frame)) error {
@@ -147,7 +162,7 @@ func (s *sse) exchange(ctx context.Context, f wire.Frame, deliver func(wire.Fram
 	case <-s.ctx.Done():
 	}
 	// The stream may have ended right after the reply.
-	if isClosed(w.answered) {
+	if w.isAnswered() {
 		return nil
 	}
 	return context.Cause(s.ctx)
