@@ -74,6 +74,9 @@ func (im *importer) revise(managed managedEntry, keeper *draft.SecretKeeper) *re
 		r.refuse("the entry is invalid: %s", fault)
 		return r
 	}
+	if r.isAsWritten() {
+		return r
+	}
 	found := meaningOf(e.parsed, im.draft.Machine()).server
 	switch {
 	case !r.isEdited(adapters.Connection):
@@ -86,6 +89,9 @@ func (im *importer) revise(managed managedEntry, keeper *draft.SecretKeeper) *re
 	r.takeExtra(found)
 	return r
 }
+
+// isAsWritten reports whether the entry is exactly what the manifest stands for, so that there is nothing to take.
+func (r *revision) isAsWritten() bool { return r.entry.parsed.Value.Equal(r.written.Value) }
 
 // onePerClient leaves out the revisions of a client's further directories. A block cannot tell those apart,
 // so an edit is taken only if all of them have it.
@@ -113,6 +119,9 @@ func onePerClient(revisions []*revision) []*revision {
 
 // write puts the revisions of one server into the manifest.
 func (im *importer) write(revisions []*revision) {
+	if !slices.ContainsFunc(revisions, func(r *revision) bool { return !r.isAsWritten() }) {
+		return
+	}
 	server := revisions[0].server
 	changes := make([]draft.Revision, len(revisions))
 	for i, r := range revisions {

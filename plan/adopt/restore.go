@@ -43,17 +43,29 @@ func (im *importer) removedServers(unmanaged []entry) []*removed {
 		if e.formerID == "" || im.draft.Declared(e.formerID) != nil {
 			continue
 		}
-		if byID[e.formerID] == nil {
-			blocks, isKept := im.request.Removed(e.formerID)
-			if !isKept || im.draft.Local && blocks.Main != "" {
-				continue
-			}
-			byID[e.formerID] = &removed{id: e.formerID, blocks: blocks}
-			servers = append(servers, byID[e.formerID])
+		server, isKnown := byID[e.formerID]
+		if !isKnown {
+			server = im.restorable(e.formerID)
+			byID[e.formerID] = server
 		}
-		byID[e.formerID].entries = append(byID[e.formerID].entries, e)
+		if server == nil {
+			continue
+		}
+		if server.entries == nil {
+			servers = append(servers, server)
+		}
+		server.entries = append(server.entries, e)
 	}
 	return servers
+}
+
+// restorable returns a removed server, or nil if its blocks were not kept or cannot go into this draft.
+func (im *importer) restorable(id string) *removed {
+	blocks, isKept := im.request.Removed(id)
+	if !isKept || im.draft.Local && blocks.Main != "" {
+		return nil
+	}
+	return &removed{id: id, blocks: blocks}
 }
 
 // restore reports whether the draft loads with the servers' blocks. One of their secrets may be gone, for example.
