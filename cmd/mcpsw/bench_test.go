@@ -105,6 +105,8 @@ func BenchmarkScale(b *testing.B) {
 		{"import", "apply --yes", "import"},
 		{"add", "", "add more -- run"},
 		{"disable", "", "disable server-1"},
+		{"disable-tool", "", "disable server-1 --tool one"},
+		{"remove-client", "", "remove --client cursor --yes"},
 		{"init-tidy", "apply --yes", "init -f new.hcl --tidy --yes"},
 		{"tidy", "", "tidy --yes"},
 		{"eject", "apply --yes", "eject --yes"},
