@@ -18,9 +18,12 @@ func (c claim) checkShared(after tree.Value) {
 	}
 	name := c.destination.Target.Name
 	const format = "%s shares this file with a client that needs another entry for the server"
-	problem := diag.Errorf(diag.InvalidSpec, format, name)
-	c.part.report.add(problem.For(name, c.want.server.ID).In(c.destination.File.Path).
-		Next("make their client blocks agree, or target only one of them"))
+	problem := diag.Errorf(diag.InvalidSpec, format, name).For(name, c.want.server.ID).In(c.destination.File.Path)
+	remedy := "make their client blocks agree, or target only one of them"
+	if c.want.server.Base.OAuth != nil {
+		remedy = "if only some can sign in themselves, set shared = true in oauth, or bridge = false; else " + remedy
+	}
+	c.part.report.add(problem.Next("%s", remedy))
 }
 
 // checkUnwanted reports the entries that the client is not given, and loads because it shares the file.
