@@ -63,13 +63,17 @@ func TestDocsClientTable(t *testing.T) {
 
 func TestDocsCoverCommandsAndCodes(t *testing.T) {
 	h := newHome(t)
+	names := []string{"secret set", "secret list", "secret restore", "secret remove"}
 	for _, c := range commands() {
-		if !strings.Contains(readDoc(t, "docs/commands.md"), "`"+c.name) {
-			t.Errorf("docs/commands.md lacks %s", c.name)
+		names = append(names, c.name)
+	}
+	for _, name := range names {
+		if !strings.Contains(readDoc(t, "docs/commands.md"), "`"+name) {
+			t.Errorf("docs/commands.md lacks %s", name)
 		}
-		_, example, _ := strings.Cut(h.must(c.name, "--help").stdout, "Example")
-		if !strings.Contains(example, "mcpsw "+c.name) {
-			t.Errorf("the help of %s has no example", c.name)
+		_, example, _ := strings.Cut(h.must(strings.Fields(name+" --help")...).stdout, "Example")
+		if !strings.Contains(example, "mcpsw "+name) {
+			t.Errorf("the help of %s has no example", name)
 		}
 	}
 	for _, code := range regexp.MustCompile(`mcp\.\w+`).FindAllString(readDoc(t, "manifest/diag/diag.go"), -1) {

@@ -31,6 +31,14 @@ type secretListResult struct {
 	Secrets []workspace.Secret `json:"secrets"`
 }
 
+func (*secretListCmd) Help() string {
+	return `It shows no value, and runs no secret's command.
+
+Example:
+
+	mcpsw secret list`
+}
+
 func (c *secretListCmd) Run(s *session) error {
 	w, err := workspace.Open(s.options(c.manifestFlags))
 	if err != nil {
@@ -50,6 +58,14 @@ type secretRestoreCmd struct {
 	Name   string `arg:"" help:"The secret."`
 	Number int    `arg:"" optional:"" name:"n" default:"1" help:"Which earlier value, counted from the latest."`
 	editFlags
+}
+
+func (*secretRestoreCmd) Help() string {
+	return `The present value is kept in turn.
+
+Example:
+
+	mcpsw secret restore github_token 2`
 }
 
 func (c *secretRestoreCmd) Run(s *session) error {
@@ -73,7 +89,11 @@ type secretRemoveCmd struct {
 }
 
 func (*secretRemoveCmd) Help() string {
-	return `It deletes the block, and the value with all earlier ones, and asks first. A file of your own stays.`
+	return `It deletes the block, and the value with all earlier ones, and asks first. A file of your own stays.
+
+Example:
+
+	mcpsw secret remove github_token`
 }
 
 type secretRemoveResult struct {

@@ -21,7 +21,11 @@ type secretSetCmd struct {
 }
 
 func (*secretSetCmd) Help() string {
-	return `The value is typed or pasted unseen, or read from stdin. The old one is kept for secret restore.`
+	return `The value is typed or pasted unseen, or read from stdin. The old one is kept for secret restore.
+
+Example:
+
+	gh auth token | mcpsw secret set github_token`
 }
 
 type secretSetResult struct {
