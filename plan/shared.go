@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mcpsw/mcpsw/adapters"
+	"github.com/mcpsw/mcpsw/manifest"
 	"github.com/mcpsw/mcpsw/manifest/diag"
 	"github.com/mcpsw/mcpsw/manifest/tree"
 )
@@ -19,11 +20,34 @@ func (c claim) checkShared(after tree.Value) {
 	name := c.destination.Target.Name
 	const format = "%s shares this file with a client that needs another entry for the server"
 	problem := diag.Errorf(diag.InvalidSpec, format, name).For(name, c.want.server.ID).In(c.destination.File.Path)
-	remedy := "make their client blocks agree, or target only one of them"
-	if c.want.server.Base.OAuth != nil {
-		remedy = "if only some can sign in themselves, set shared = true in oauth, or bridge = false; else " + remedy
+	c.part.report.add(problem.Next("make their client blocks agree, or target only one of them"))
+}
+
+// lackOfSignIn refuses a server to a client that needs the bridge to sign in to it, if another reader of the same file
+// signs in itself. One entry cannot be both, and the other's sign-in is not ours to take over unasked.
+func (p *planner) lackOfSignIn(t *adapters.Target, r request) (refusal diag.Diagnostic, refused bool) {
+	if r.wanted.Server.OAuth == nil || t.Client.SharedProject == nil {
+		return refusal, false
 	}
-	c.part.report.add(problem.Next("%s", remedy))
+	deliver := func(to *adapters.Target, wanted *manifest.Wanted) adapters.Delivery {
+		return adapters.Deliver(to.Usual.Recipient(), p.order(to.Usual, request{server: r.server, wanted: wanted}))
+	}
+	if deliver(t, r.wanted).Route != adapters.Bridge {
+		return refusal, false
+	}
+	for i := range r.server.Wanted {
+		wanted := &r.server.Wanted[i]
+		other := p.in.Snapshot.Target(wanted.Client)
+		if other == nil || other.Usual == nil || other.Usual.File.Path != t.Usual.File.Path {
+			continue
+		}
+		if theirs := deliver(other, wanted); theirs.Entry != nil && theirs.Route != adapters.Bridge {
+			const format = "%s needs the bridge to sign in, but shares its file with %s, so it does not get this server"
+			return diag.Warningf(diag.UnsupportedField, format, t.Name, other.Name).
+				Next("set shared = true in oauth, or leave %s out of the server's clients", t.Name), true
+		}
+	}
+	return refusal, false
 }
 
 // checkUnwanted reports the entries that the client is not given, and loads because it shares the file.

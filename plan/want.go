@@ -70,6 +70,8 @@ func (p *planner) deliverAll(c *client) {
 			c.report.except(c.target, r.server.ID, SecretMissing)
 		} else if refusal, refused := lackOfPlace(c.target, r); refused {
 			c.refuse(r, refusal)
+		} else if refusal, refused := p.lackOfSignIn(c.target, r); refused {
+			c.refuse(r, refusal)
 		} else {
 			p.deliver(c, r)
 		}
