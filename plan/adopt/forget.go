@@ -33,7 +33,7 @@ func Forget(d *draft.Draft, ids []string, request Request) *plan.Plan {
 		if route := routeOf(request.Snapshot, destination, record.Name); route != adapters.Native {
 			const format = "the entry runs `mcpsw %s`, so it still needs mcpsw and any secret that it names"
 			needy := diag.Warningf(diag.Blocked, format, route).For(record.Client, record.Server).In(record.File).
-				Next("keep mcpsw installed, or rewrite the entry by hand")
+				Next("keep mcpsw installed, or rewrite the entry with `mcpsw eject %s --force`", record.Name)
 			release.Diagnostics = append(release.Diagnostics, needy)
 		}
 	}
