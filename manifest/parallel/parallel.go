@@ -11,12 +11,13 @@ import (
 // Each calls work for every item at once, and returns when all have ended.
 func Each[T any](items []T, work func(T)) {
 	_ = Try(items, func(item T) error {
+		MakeRoom()
 		work(item)
 		return nil
 	})
 }
 
-// Try is Each for work that can fail. It joins the errors in the items' order.
+// Try is Each for work that can fail, and that mostly waits. It joins the errors in the items' order.
 func Try[T any](items []T, work func(T) error) error {
 	if len(items) == 0 {
 		return nil
@@ -24,10 +25,7 @@ func Try[T any](items []T, work func(T) error) error {
 	errs := make([]error, len(items))
 	var running sync.WaitGroup
 	for i := 1; i < len(items); i++ {
-		running.Go(func() {
-			MakeRoom()
-			errs[i] = work(items[i])
-		})
+		running.Go(func() { errs[i] = work(items[i]) })
 	}
 	errs[0] = work(items[0])
 	running.Wait()
@@ -36,7 +34,10 @@ func Try[T any](items []T, work func(T) error) error {
 
 // All does the jobs at once, and joins their errors.
 func All(jobs ...func() error) error {
-	return Try(jobs, func(job func() error) error { return job() })
+	return Try(jobs, func(job func() error) error {
+		MakeRoom()
+		return job()
+	})
 }
 
 // Compute is Each for work that never waits. It keeps as many goroutines as there are cores, the caller's among them,
