@@ -71,44 +71,29 @@ func (s *session) converge(goal plan.Goal, flags planFlags, consent consentFlags
 	if err != nil {
 		return err
 	}
+	unserved := func() []string { return nil }
+	if goal == plan.Converge {
+		unserved = w.LookForUnserved(flags.selection())
+	}
 	proposal, err := w.Plan(goal, flags.selection())
 	if err != nil {
 		return err
 	}
-	if goal != plan.Converge {
-		return s.carryOut(proposal, flags.detail(), consent)
-	}
-	if err := s.propose(proposal, flags.detail(), consent); err != nil {
+	if err := s.carryOut(proposal, flags.detail(), consent); err != nil {
 		return err
 	}
-	// The other clients are looked for while the commit waits for the disk.
-	unserved := make(chan []string, 1)
-	go func() { unserved <- w.UnservedThatRan(flags.selection()) }()
-	if err := s.commit(proposal); err != nil {
-		return err
-	}
-	s.ShowUnserved(<-unserved)
+	s.ShowUnserved(unserved())
 	return nil
 }
 
-// carryOut shows a proposal, asks and commits.
+// carryOut shows a proposal, asks and commits. An interrupt undoes what was begun.
 func (s *session) carryOut(proposal *workspace.Proposal, detail view.Detail, consent consentFlags) error {
-	if err := s.propose(proposal, detail, consent); err != nil {
-		return err
-	}
-	return s.commit(proposal)
-}
-
-// propose shows a proposal, and returns nil if it is agreed.
-func (s *session) propose(proposal *workspace.Proposal, detail view.Detail, consent consentFlags) error {
 	if err := s.ShowPlan(proposal, detail); err != nil {
 		return err
 	}
-	return s.consent(proposal, consent)
-}
-
-// commit carries out a proposal, and shows the outcome. An interrupt undoes what was begun.
-func (s *session) commit(proposal *workspace.Proposal) error {
+	if err := s.consent(proposal, consent); err != nil {
+		return err
+	}
 	s.Flush()
 	ctx, stop := interruptible()
 	// Giving the signals back takes several turns between threads, which the result need not wait for.
